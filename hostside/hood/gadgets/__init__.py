@@ -1,0 +1,38 @@
+"""The gadget table: the `GADGETS` of every module in this package. `spec` has the format.
+
+A module may also define `EXEMPT`, a dict from a symbol that is not in the table to the reason why.
+"""
+
+import functools
+import importlib
+import pkgutil
+from types import ModuleType
+
+from hood.gadgets.spec import Gadget
+
+
+def _families() -> list[ModuleType]:
+    names = sorted(module.name for module in pkgutil.iter_modules(__path__))
+    return [importlib.import_module(f"{__name__}.{name}") for name in names]
+
+
+@functools.cache
+def table() -> dict[str, Gadget]:
+    """Every gadget, by name."""
+    gadgets: dict[str, Gadget] = {}
+    for family in _families():
+        for gadget in getattr(family, "GADGETS", ()):
+            if gadget.name in gadgets:
+                raise ValueError(f"{family.__name__} lists {gadget.name} a second time")
+            gadgets[gadget.name] = gadget
+    return gadgets
+
+
+def exempt() -> dict[str, str]:
+    """Routines that no entry calls directly, and why each needs none."""
+    return {s: why for family in _families() for s, why in getattr(family, "EXEMPT", {}).items()}
+
+
+def select(shares: int, engine: str) -> list[Gadget]:
+    """The gadgets that exist in one configuration."""
+    return [g for g in table().values() if shares in g.shares and engine in g.engines]
