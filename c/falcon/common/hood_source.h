@@ -1,0 +1,44 @@
+/* The salt and the sampler's randomness, which is as secret as the key. The build picks one source:
+ *   c/falcon/fresh   each share comes from a generator of its own. This is what ships.
+ *   c/falcon/replay  round 3's stream, under masking. For known answers and benchmarks only.
+ *
+ * A signature calls hood_source_salt, hood_source_begin, hood_source_attempt before each run of
+ * ffSampling, and hood_source_wipe on every way out. Candidates and verdicts alternate. */
+#ifndef HOOD_SOURCE_H
+#define HOOD_SOURCE_H
+
+#include "hood_base_sampler.h"
+
+#define HOOD_SALT_BYTES 40
+
+/* Lives on the signer's stack. Only the source looks inside. */
+typedef union {
+    hood_b64 opaque[100];
+} hood_source;
+
+/* Replay only; supplied by the pqm4 wrapper or a test. Asked for 40 bytes, then for 48. */
+void hood_replay_bytes(uint8_t *out, size_t len);
+
+/* Makes a salt. Fresh: SHAKE256 of hood_entropy's output and of `extra`, which may be empty and
+ * need not be random. Replay ignores `extra`. Returns 0, or a negative error. */
+int hood_source_salt(uint8_t salt[HOOD_SALT_BYTES], const uint8_t *extra, size_t extra_len);
+
+/* Seeds the source for one signature. Returns 0, or a negative error. */
+int hood_source_begin(hood_source *source);
+
+/* Starts one run of ffSampling. */
+void hood_source_attempt(hood_source *source);
+
+void hood_source_candidate(hood_source *source, hood_candidate *candidate);
+
+/* Whether a uniform secret 64-bit integer is below the threshold. Only the verdict is
+ * declassified, and by replay also the number of bytes that the reference would have read. */
+bool hood_source_accept(hood_source *source, const hood_b64 *threshold);
+
+/* The same for a signed probability with 61 fraction bits, in (-2, 2): rounding may have put it
+ * just below 0 or above 1. */
+bool hood_source_accept_fixed(hood_source *source, const hood_a64 *probability);
+
+void hood_source_wipe(hood_source *source);
+
+#endif
