@@ -1,0 +1,5 @@
+"""The root of the errors that Hood expects."""
+
+
+class HoodError(Exception):
+    """Unusable input, tool or device. The message is one line that names the cause."""
