@@ -1,0 +1,44 @@
+"""Drives Hood's firmware, on a board or in the built-in emulator.
+
+with Device.serial("/dev/ttyUSB0") as device:   # or Device.emulated()
+    public = device.provision()
+    signature = device.sign(b"message")
+"""
+
+from hood.device.device import DEFAULT_TIMEOUT, Device, Pointer
+from hood.device.errors import (
+    BadKeyError,
+    DeviceError,
+    EntropyError,
+    HardwareError,
+    KeyExistsError,
+    LinkError,
+    NoKeyError,
+    PortError,
+    StateLostError,
+    UnsupportedError,
+)
+from hood.device.protocol import BAUD, Cost, Info, Key, KeyPair, Progress, SelfTest
+
+__all__ = [
+    "BAUD",
+    "DEFAULT_TIMEOUT",
+    "BadKeyError",
+    "Cost",
+    "Device",
+    "DeviceError",
+    "EntropyError",
+    "HardwareError",
+    "Info",
+    "Key",
+    "KeyExistsError",
+    "KeyPair",
+    "LinkError",
+    "NoKeyError",
+    "Pointer",
+    "PortError",
+    "Progress",
+    "SelfTest",
+    "StateLostError",
+    "UnsupportedError",
+]
