@@ -1,0 +1,62 @@
+"""The `hood` command. Each subcommand is a module of this package that defines `command`."""
+
+import importlib
+import signal
+import sys
+
+import click
+
+from hood.cli import status
+
+SUBCOMMANDS = (
+    "keygen",
+    "pubkey",
+    "sign",
+    "verify",
+    "detach",
+    "provision",
+    "info",
+    "bench",
+    "leakage",
+)
+
+
+class _LazyGroup(click.Group):
+    """Imports only the subcommand that runs."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUBCOMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUBCOMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="hood-falcon", prog_name="hood")
+def hood() -> None:
+    """Masked Falcon signatures (round 3, not FN-DSA) on a Cortex-M4.
+
+    Commands drive Hood's firmware: on a built-in emulator, which gives no side-channel
+    protection, or on a board with --port.
+
+    \b
+      hood keygen --secret key.sk --public key.pk
+      hood sign --secret key.sk --out report.sig report.txt
+      hood verify --public key.pk --signature report.sig report.txt
+
+    Exit status: 0 success; 1 a signature that is not valid, or a leak found; 2 unusable input
+    or device.
+    """
+
+
+def run(arguments: list[str]) -> int:
+    """Runs one command line, and returns its exit status."""
+    return status.of(lambda: hood.main(arguments, "hood", standalone_mode=False))
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that outputs are cleaned up
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,33 @@
+"""Notes and progress bars. They go to stderr, which leaves stdout to results."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+Advance = Callable[[float, float | None], None]
+
+
+def note(message: str) -> None:
+    click.echo(f"hood: {message}", err=True)
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Advance]:
+    """Yields `advance(done, total)`. The bar shows on a terminal only, and is gone afterwards.
+
+    While the total is None the bar only pulses.
+    """
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+
+    from rich.console import Console
+    from rich.progress import Progress, TimeElapsedColumn
+
+    columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,75 @@
+"""Options that several subcommands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+FILE = click.Path(path_type=Path, readable=False)  # the code that opens it reports what is wrong
+
+degree = click.option(
+    "--degree",
+    type=click.Choice([512, 1024]),
+    default=512,
+    show_default=True,
+    help="Falcon-512 or Falcon-1024.",
+)
+shares = click.option(
+    "--shares",
+    type=click.Choice([2, 3, 4]),
+    default=2,
+    show_default=True,
+    help="How many shares each secret is split into.",
+)
+engine = click.option(
+    "--engine",
+    type=click.Choice(["exact", "fast"]),
+    default="exact",
+    show_default=True,
+    help="Masked binary64, or masked fixed point (two shares only).",
+)
+force = click.option("--force", is_flag=True, help="Replace an existing key.")
+encoding = click.option(
+    "--encoding",
+    type=click.Choice(["raw", "pem", "der", "hex", "base64"], case_sensitive=False),
+    default="raw",
+    show_default=True,
+    help="How keys are written. PEM and DER are laid out as by oqs-provider.",
+)
+
+
+def file(name: str, text: str, *, required: bool = True) -> Callable[[Command], Command]:
+    return click.option(name, type=FILE, metavar="FILE", required=required, help=text)
+
+
+def connection(command: Command) -> Command:
+    """Adds --port, --baud and --timeout."""
+    port = click.option(
+        "--port", metavar="PORT", help="A board's serial port, such as /dev/ttyUSB0."
+    )
+    baud = click.option(
+        "--baud",
+        type=click.IntRange(min=1),
+        metavar="RATE",
+        default=230400,
+        show_default=True,
+        help="The port's speed.",
+    )
+    timeout = click.option(
+        "--timeout",
+        type=click.FloatRange(min=0, min_open=True, max=86400),
+        metavar="SECONDS",
+        default=5.0,
+        show_default=True,
+        help="How long the board may stay silent. A working board reports progress.",
+    )
+    return port(baud(timeout(command)))
+
+
+def given(name: str) -> bool:
+    """Whether the user typed this option, rather than leave it at its default."""
+    source = click.get_current_context().get_parameter_source(name)
+    return source is click.core.ParameterSource.COMMANDLINE

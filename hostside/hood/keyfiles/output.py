@@ -1,0 +1,129 @@
+"""Output files that appear whole or not at all, and never in place of a key."""
+
+import errno
+import os
+import secrets
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from hood.keyfiles.armor import naming
+from hood.keyfiles.formats import KeyFileError
+from hood.keyfiles.keys import holds_key
+
+_EXISTS = "already exists (--force replaces it)"
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file to write. Unless forced, a key replaces no file, and other data replaces no key."""
+
+    path: Path
+    kind: Literal["secret", "public", "data"] = "data"
+    force: bool = False
+
+    @property
+    def target(self) -> Path:
+        return Path(os.path.realpath(self.path))
+
+    @property
+    def is_stream(self) -> bool:
+        """A pipe or a device, which can only be written in place."""
+        return self.path.exists() and not self.path.is_file()
+
+
+def check_outputs(outputs: Sequence[Output], inputs: Sequence[Path | None] = ()) -> None:
+    """Refuses now, before any long work, what `write_outputs` would refuse after it."""
+    for index, output in enumerate(outputs):
+        with naming(output.path):
+            if any(_same(output.path, other.path) for other in outputs[:index]):
+                raise KeyFileError("named for two different outputs")
+            if any(path and _same(output.path, path) for path in inputs) and not output.is_stream:
+                raise KeyFileError("is an input of this command, so it cannot be an output")
+            _check_replaceable(output)
+            if not output.is_stream:
+                _stage(output, b"").unlink()
+
+
+def write_outputs(contents: Mapping[Output, bytes]) -> None:
+    """Writes every file, or leaves every file as it was."""
+    with ExitStack() as cleanup, ExitStack() as undo:
+        staged = {}
+        for output, data in contents.items():
+            with naming(output.path):
+                _check_replaceable(output)
+                if not output.is_stream:
+                    staged[output] = _stage(output, data)
+                    cleanup.callback(staged[output].unlink, missing_ok=True)
+        for output, data in contents.items():
+            with naming(output.path):
+                if output in staged:
+                    _commit(staged[output], output, cleanup, undo)
+                else:
+                    output.path.write_bytes(data)
+        undo.pop_all()
+
+
+def _same(a: Path, b: Path) -> bool:
+    if a.exists() and b.exists():
+        return a.samefile(b)
+    return os.path.realpath(a) == os.path.realpath(b)
+
+
+def _check_replaceable(output: Output) -> None:
+    path = output.path
+    if path.is_dir():
+        raise KeyFileError("is a directory")
+    if output.force or not path.is_file() or path.stat().st_size == 0:
+        return
+    if output.kind != "data":
+        raise KeyFileError(_EXISTS)
+    if holds_key(path):
+        raise KeyFileError("holds a key (--force replaces it)")
+
+
+def _sibling(target: Path) -> Path:
+    return target.with_name(f".hood-{secrets.token_hex(6)}")
+
+
+def _stage(output: Output, data: bytes) -> Path:
+    """A synced temporary file beside the target. A secret one is private from its first moment."""
+    path = _sibling(output.target)
+    if not path.parent.is_dir():
+        raise KeyFileError("its directory does not exist")
+    mode = 0o600 if output.kind == "secret" else 0o666
+    with ExitStack() as undo:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            undo.callback(path.unlink)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        undo.pop_all()
+    return path
+
+
+def _commit(staged: Path, output: Output, cleanup: ExitStack, undo: ExitStack) -> None:
+    target = output.target
+    if target.exists():
+        old = _sibling(target)
+        _link_or_move(target, old)
+        cleanup.callback(old.unlink, missing_ok=True)
+        undo.callback(old.replace, target)
+        staged.replace(target)
+    else:
+        _link_or_move(staged, target)
+        undo.callback(target.unlink)
+
+
+def _link_or_move(source: Path, target: Path) -> None:
+    """A link fails if another process has just made `target`. FAT has no links."""
+    try:
+        os.link(source, target)
+    except FileExistsError:
+        raise KeyFileError(_EXISTS) from None
+    except OSError as error:
+        if error.errno not in (errno.EPERM, errno.EOPNOTSUPP, errno.ENOSYS, errno.EMLINK):
+            raise
+        source.rename(target)
