@@ -16,6 +16,8 @@ SUBCOMMANDS = (
     "detach",
     "provision",
     "info",
+    "selftest",
+    "erase",
     "bench",
     "leakage",
 )

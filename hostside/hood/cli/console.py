@@ -29,5 +29,9 @@ def progress(description: str) -> Iterator[Advance]:
     columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task = bar.tasks[bar.add_task(description, total=None)]
+
+        def advance(done: float, total: float | None) -> None:
+            task.total, task.completed = total, done
+
+        yield advance

@@ -6,6 +6,9 @@ from typing import Any, TypeVar
 
 import click
 
+from hood.device import BAUD, DEFAULT_TIMEOUT
+from hood.errors import HoodError
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(path_type=Path, readable=False)  # the code that opens it reports what is wrong
@@ -54,7 +57,7 @@ def connection(command: Command) -> Command:
         "--baud",
         type=click.IntRange(min=1),
         metavar="RATE",
-        default=230400,
+        default=BAUD,
         show_default=True,
         help="The port's speed.",
     )
@@ -62,7 +65,7 @@ def connection(command: Command) -> Command:
         "--timeout",
         type=click.FloatRange(min=0, min_open=True, max=86400),
         metavar="SECONDS",
-        default=5.0,
+        default=DEFAULT_TIMEOUT,
         show_default=True,
         help="How long the board may stay silent. A working board reports progress.",
     )
@@ -73,3 +76,14 @@ def given(name: str) -> bool:
     """Whether the user typed this option, rather than leave it at its default."""
     source = click.get_current_context().get_parameter_source(name)
     return source is click.core.ParameterSource.COMMANDLINE
+
+
+def check_configuration(shares: int, engine: str) -> None:
+    if engine == "fast" and shares != 2:
+        raise HoodError(f"the fast engine has two shares only: use --engine exact for {shares}")
+
+
+def need_port(port: str | None) -> str:
+    if port is None:
+        raise click.UsageError("Missing option '--port': the built-in emulator keeps no key.")
+    return port

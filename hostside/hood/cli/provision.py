@@ -1,0 +1,59 @@
+"""`hood provision`."""
+
+from pathlib import Path
+
+import click
+
+from hood import keyfiles
+from hood.cli import console, options, session
+from hood.device import KeyExistsError
+from hood.errors import HoodError
+
+
+@click.command("provision", short_help="Have a board make or take a key, and keep it masked.")
+@options.file("--public", "Where to write the public key.")
+@options.file("--secret", "A secret key to store, in place of a new one.", required=False)
+@options.degree
+@options.encoding
+@click.option("--force", is_flag=True, help="Replace the board's key, and the public key's file.")
+@options.connection
+def command(
+    public: Path,
+    secret: Path | None,
+    degree: int,
+    encoding: str,
+    force: bool,
+    port: str | None,
+    baud: int,
+    timeout: float,
+) -> None:
+    """Have the board on --port make a key, or take one, and keep it masked in flash.
+
+    The key survives a reset, and no command reads it back. `hood sign --port` signs with it.
+    """
+    port = options.need_port(port)
+    key = keyfiles.read_secret(secret) if secret else None
+    if key and options.given("degree") and key.variant.degree != degree:
+        raise HoodError(f"{secret}: a {key.variant.name} key, but --degree is {degree}")
+    output = keyfiles.Output(public, "public", force)
+    keyfiles.check_outputs([output], [secret])
+    with (
+        session.device(port, baud, timeout) as device,
+        session.blaming(secret),
+        session.reporting("Provisioning") as progress,
+    ):
+        info = device.info()
+        try:
+            raw = device.provision(key.raw if key else None, degree, force, progress)
+        except KeyExistsError as error:
+            raise HoodError(f"{port} already has a key (--force replaces it)") from error
+    try:
+        keyfiles.write_outputs({output: keyfiles.PublicKey(raw).encode(encoding)})
+    except keyfiles.KeyFileError as error:
+        raise HoodError(f"{error}; the board has its new key: use `hood pubkey --port`") from error
+    session.warn_if_unprotected(info)
+    if info.readout_protection == 0:
+        console.note(
+            "warning: readout protection is off, so a debug probe can read the key"
+            " (docs/boards.md has the OpenOCD step)"
+        )

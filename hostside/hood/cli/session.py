@@ -1,0 +1,77 @@
+"""What the subcommands that drive the firmware have in common."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from hood.cli import console, options
+from hood.device import BadKeyError, Device, Info, Progress
+from hood.errors import HoodError
+
+EMULATOR_NOTICE = "this ran on an emulator, which gives no side-channel protection"
+
+
+@contextmanager
+def device(
+    port: str | None, baud: int, timeout: float, shares: int = 2, engine: str = "exact"
+) -> Iterator[Device]:
+    """The board on `port`, or else the emulator, with the operating system's entropy."""
+    if port is None:
+        options.check_configuration(shares, engine)
+        opened = Device.emulated(shares, engine)
+    else:
+        opened = Device.serial(port, baud, timeout)
+    with opened:
+        info = opened.info()
+        for name, wanted, actual in (
+            ("shares", shares, info.shares),
+            ("engine", engine, info.engine),
+        ):
+            if options.given(name) and wanted != actual:
+                raise HoodError(
+                    f"{port} runs firmware built with {name.upper()}={actual}, not {wanted}:"
+                    f" drop --{name}, or flash it again"
+                )
+        yield opened
+
+
+@contextmanager
+def reporting(description: str) -> Iterator[Callable[[Progress], None]]:
+    """A progress bar, as the callback that a `Device` takes."""
+    with console.progress(description) as advance:
+        yield lambda progress: advance(progress.done, progress.total)
+
+
+@contextmanager
+def blaming(key_file: Path | None) -> Iterator[None]:
+    """Names the file when the device refuses its key."""
+    try:
+        yield
+    except BadKeyError as error:
+        raise HoodError(f"{key_file}: {error}" if key_file else str(error)) from error
+
+
+@contextmanager
+def message(path: Path) -> Iterator[BinaryIO]:
+    if str(path) == "-":
+        yield sys.stdin.buffer
+    else:
+        with path.open("rb") as file:
+            yield file
+
+
+def need_key_or_port(secret: Path | None, port: str | None) -> None:
+    if secret is None and port is None:
+        raise click.UsageError("Give --secret, or --port to use a board's own key.")
+
+
+def warn_if_unprotected(info: Info) -> None:
+    """For the end of a command that handled a secret, so that a failure stays one line."""
+    if info.modelled:
+        console.note(EMULATOR_NOTICE)
+    if info.capture:
+        console.note("this is a capture build, whose masks can be turned off: use no real key")

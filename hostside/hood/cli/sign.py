@@ -1,0 +1,57 @@
+"""`hood sign`."""
+
+from pathlib import Path
+
+import click
+
+from hood import keyfiles
+from hood.cli import options, session
+from hood.device import Key
+
+
+@click.command("sign", short_help="Write a detached signature of a file.")
+@options.file("--secret", "The secret key, in any encoding.", required=False)
+@options.file("--out", "Where to write the signature.")
+@options.shares
+@options.engine
+@click.option(
+    "--format",
+    "layout",
+    type=click.Choice(["compressed", "padded"], case_sensitive=False),
+    default="compressed",
+    show_default=True,
+    help="Compressed varies in length, up to 752 or 1462 bytes. Padded is 666 or 1280.",
+)
+@options.force
+@options.connection
+@click.argument("message_file", type=options.FILE)
+def command(
+    secret: Path | None,
+    out: Path,
+    shares: int,
+    engine: str,
+    layout: str,
+    force: bool,
+    port: str | None,
+    baud: int,
+    timeout: float,
+    message_file: Path,
+) -> None:
+    """Sign MESSAGE_FILE, of any size, with masked Falcon. A dash means standard input.
+
+    The key decides the degree. With --port and no --secret, the board's own key signs.
+    """
+    session.need_key_or_port(secret, port)
+    key = keyfiles.read_secret(secret).raw if secret else Key.PROVISIONED
+    output = keyfiles.Output(out, force=force)
+    keyfiles.check_outputs([output], [secret, message_file])
+    with (
+        session.message(message_file) as message,
+        session.device(port, baud, timeout, shares, engine) as device,
+        session.blaming(secret),
+        session.reporting("Signing") as progress,
+    ):
+        info = device.info()
+        signature = device.sign(message, key, layout == "padded", progress)
+    keyfiles.write_outputs({output: signature})
+    session.warn_if_unprotected(info)
