@@ -1,0 +1,70 @@
+"""Runs make and the host compiler for the tests, safely from several processes."""
+
+import ctypes
+import os
+import subprocess
+from pathlib import Path
+
+from filelock import FileLock
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+SETTINGS = ("MAKEFLAGS", "MFLAGS", "SHARES", "ENGINE", "SOURCE", "FLOAT_ABI", "OUT")
+
+
+def make(*arguments, check=True):
+    """Runs make in the checkout, under the build lock, without the calling make's settings."""
+    BUILD.mkdir(exist_ok=True)
+    environment = {name: value for name, value in os.environ.items() if name not in SETTINGS}
+    with FileLock(BUILD / ".lock"):
+        result = subprocess.run(
+            ["make", "-s", *map(str, arguments)],
+            cwd=ROOT,
+            env=environment,
+            capture_output=True,
+            text=True,
+        )
+    assert not check or result.returncode == 0, result.stdout + result.stderr
+    return result
+
+
+def settings(shares=2, engine="exact", source="fresh"):
+    return [f"SHARES={shares}", f"ENGINE={engine}", f"SOURCE={source}"]
+
+
+def configurations():
+    """Every supported (engine, shares)."""
+    pairs = (pair.split("-") for pair in make("print-configurations").stdout.split())
+    return [(engine, int(shares)) for engine, shares in pairs]
+
+
+def include_flags(**config):
+    files = map(Path, make("print-sources", *settings(**config)).stdout.split())
+    return sorted({f"-I{ROOT / file.parent}" for file in files if file.suffix == ".h"})
+
+
+def host_program(output, sources, *flags, sanitize=False, compiler="cc", **config):
+    """Links C sources with the twins and with hood_host.c, which supplies their randomness."""
+    mode = "fuzz" if compiler == "clang" else "yes" if sanitize else ""
+    twins = ROOT / make("twins", *settings(**config), f"SANITIZE={mode}").stdout.strip()
+    support = ROOT / "tests/support"
+    objects = twins.parent.glob("c/**/*.c.o") if "-shared" in flags else [twins]
+    command = [compiler, "-std=c11", "-O2", "-g", "-Wall", "-Wextra", "-Werror", "-fPIC", *flags]
+    command += [*(SANITIZERS if mode else []), *include_flags(**config), f"-I{support}"]
+    command += [*sources, support / "hood_host.c", *(o for o in objects if _is_current(o, twins))]
+    subprocess.run([*map(str, command), "-lm", "-o", str(output)], check=True)
+    return output
+
+
+def _is_current(file, twins):
+    return file == twins or (ROOT / file.relative_to(twins.parent).with_suffix("")).exists()
+
+
+def host_library(folder, sources=(), *flags, **config):
+    """The twins as a ctypes library with state of its own, seeded and initialised."""
+    library = ctypes.CDLL(
+        str(host_program(folder / "twins.so", sources, "-shared", *flags, **config))
+    )
+    assert library.hood_init() == 0
+    return library
