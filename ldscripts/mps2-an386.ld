@@ -1,0 +1,12 @@
+/* Arm's MPS2 with the AN386 image, as QEMU has it. It has no flash, so KEYS is RAM too. */
+
+MEMORY
+{
+    CODE (rx)  : ORIGIN = 0x00000000, LENGTH = 3840K
+    KEYS (r)   : ORIGIN = 0x003C0000, LENGTH = 256K
+    DATA (rw)  : ORIGIN = 0x20000000, LENGTH = 4M
+}
+REGION_ALIAS("BULK", DATA);
+
+stack_bytes = DEFINED(stack_bytes) ? stack_bytes : 256K;
+INCLUDE sections.ld

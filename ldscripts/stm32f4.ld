@@ -1,0 +1,13 @@
+/* STM32F405RG, F407VG and F415RG. SRAM1 and SRAM2 adjoin, and are left whole for the workspace;
+ * everything else lives in the core-coupled memory. KEYS is flash sectors 10 and 11. */
+
+MEMORY
+{
+    CODE (rx)  : ORIGIN = 0x08000000, LENGTH = 768K
+    KEYS (r)   : ORIGIN = 0x080C0000, LENGTH = 256K
+    DATA (rw)  : ORIGIN = 0x10000000, LENGTH = 64K
+    BULK (rw)  : ORIGIN = 0x20000000, LENGTH = 128K
+}
+
+stack_bytes = DEFINED(stack_bytes) ? stack_bytes : 16K;
+INCLUDE sections.ld
