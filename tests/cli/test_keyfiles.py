@@ -9,8 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pqcrypto.sign import falcon_512, falcon_1024
 
-from hood.keyfiles import KeyFileError, PublicKey, SecretKey, keys
-from hood.keyfiles import read_public, read_secret, read_signature
+from hood.keyfiles import (
+    KeyFileError,
+    PublicKey,
+    SecretKey,
+    keys,
+    read_public,
+    read_secret,
+    read_signature,
+)
 
 OIDS = {512: (1, 6, 11, 16), 1024: (4, 9, 14, 19)}
 
@@ -175,16 +182,16 @@ def test_signature_in_a_der_string(pair, saved):
 
 
 def test_files_from_other_libraries(vectors, saved):
-    records = vectors("keyfiles.rsp")
+    records = vectors("keyfiles")
     assert records
     for record in records:
-        key = read_secret(saved(pem("PRIVATE KEY", record["pkcs8"])))
+        key = read_secret(saved(pem("PRIVATE KEY", record.pkcs8)))
         scheme = {512: falcon_512, 1024: falcon_1024}[key.variant.degree]
-        assert scheme.verify(record["pk"], b"m", scheme.sign(key.raw, b"m"))
-        assert read_public(saved(record["spki"])).raw == record["pk"]
-        signature = core.OctetBitString(record["sig"]).dump()
-        certificate = sequence(record["msg"], algorithm("1.3.9999.3.1"), signature)
-        assert read_public(saved(pem("CERTIFICATE", certificate))).raw == record["pk"]
+        assert scheme.verify(record.pk, b"m", scheme.sign(key.raw, b"m"))
+        assert read_public(saved(record.spki)).raw == record.pk
+        signature = core.OctetBitString(record.sig).dump()
+        certificate = sequence(record.msg, algorithm("1.3.9999.3.1"), signature)
+        assert read_public(saved(pem("CERTIFICATE", certificate))).raw == record.pk
 
 
 def other(pair):

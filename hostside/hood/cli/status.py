@@ -10,7 +10,7 @@ from hood.errors import HoodError
 SUCCESS, NEGATIVE, UNUSABLE, INTERRUPTED = 0, 1, 2, 130
 
 
-class Negative(Exception):  # noqa: N818
+class Negative(Exception):
     """The command worked, and its answer is no: a signature that is not valid, or a leak."""
 
 

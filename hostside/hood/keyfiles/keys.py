@@ -16,7 +16,6 @@ from hood.keyfiles.formats import (
     unpack,
 )
 
-
 # Key generation keeps |(f, g)|^2 below 16,823; other bytes read as f and g give over 150,000.
 _PLAUSIBLE_NORM = 4 * 16823
 _SECRET_HEADERS = tuple(variant.secret_header for variant in VARIANTS.values())
