@@ -1,0 +1,17 @@
+/* Falcon's FFT on unmasked binary64. Constant-time.
+ * Every result has the reference's bits, so the order of operations is part of the contract.
+ * A transform of degree n = 2^logn is n/2 real parts, then n/2 imaginary parts. logn >= 1. */
+#ifndef HOOD_FFT_H
+#define HOOD_FFT_H
+
+#include "hood_f64.h"
+#include "hood_twiddle.h"
+
+/* In place, from coefficients to the transform, and back. */
+void hood_fft_forward(hood_f64 *a, unsigned logn);
+void hood_fft_inverse(hood_f64 *a, unsigned logn);
+
+/* (ac - bd) + (ad + bc)i, rounding each of the six operations. */
+hood_complex hood_complex_mul(hood_complex x, hood_complex y);
+
+#endif

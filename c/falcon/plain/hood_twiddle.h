@@ -1,0 +1,19 @@
+/* The roots of unity of Falcon's FFT. They are public. */
+#ifndef HOOD_TWIDDLE_H
+#define HOOD_TWIDDLE_H
+
+#include <stddef.h>
+
+#include "hood_f64.h"
+
+typedef struct {
+    hood_f64 re;
+    hood_f64 im;
+} hood_complex;
+
+/* exp(i pi r / 1024), correctly rounded, where r is index with its ten bits reversed.
+ * index is in [2, 1024). This is the reference's order, and its bits: in the layer of the FFT that
+ * has b blocks, block j takes index 2b + j; split and merge at degree n take n/2 + j. */
+hood_complex hood_twiddle(size_t index);
+
+#endif
