@@ -9,7 +9,7 @@
 
 /* Whether (point - s2 h mod q, s2) is within the norm bound. h, from hood_decode_public_key, is
  * destroyed. scratch: n values. */
-bool hood_check_signature(const hood_params *params, const uint16_t *point, const int16_t *s2, uint16_t *h,
-                          uint16_t *scratch);
+bool hood_check_signature(const hood_params *params, const uint16_t *point, const int16_t *s2,
+                          uint16_t *h, uint16_t *scratch);
 
 #endif

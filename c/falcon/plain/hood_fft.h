@@ -11,6 +11,9 @@
 void hood_fft_forward(hood_f64 *a, unsigned logn);
 void hood_fft_inverse(hood_f64 *a, unsigned logn);
 
+/* 1 / (|a|^2 + |b|^2) at one of the n/2 points of two transforms. */
+hood_f64 hood_fft_inverse_norm(const hood_f64 *a, const hood_f64 *b, size_t point, unsigned logn);
+
 /* (ac - bd) + (ad + bc)i, rounding each of the six operations. */
 hood_complex hood_complex_mul(hood_complex x, hood_complex y);
 

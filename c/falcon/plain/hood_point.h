@@ -11,6 +11,7 @@
 /* Finishes shake, which has absorbed the salt and the message, and squeezes n values in [0, q).
  * The timing depends on that hash, so a message must not be both secret and guessable.
  * False if 2n + 128 draws did not suffice, which takes a fault: by chance, under 2^-400. */
-bool hood_hash_to_point(const hood_params *params, uint16_t *point, uint64_t shake[HOOD_SHAKE_WORDS]);
+bool hood_hash_to_point(const hood_params *params, uint16_t *point,
+                        uint64_t shake[HOOD_SHAKE_WORDS]);
 
 #endif

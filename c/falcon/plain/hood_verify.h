@@ -1,0 +1,13 @@
+/* Verification of a signature that is not in one piece, as in a NIST signed message. */
+#ifndef HOOD_VERIFY_H
+#define HOOD_VERIFY_H
+
+#include "hood.h"
+#include "hood_params.h"
+
+/* hash: a SHAKE state that has absorbed the salt and the message; it is used up.
+ * Returns HOOD_OK, HOOD_ERR_PUBLIC_KEY or HOOD_ERR_SIGNATURE. */
+int hood_verify_body(const hood_params *params, uint64_t *hash, const uint8_t *body, size_t length,
+                     const uint8_t *public_key, size_t public_key_length);
+
+#endif
