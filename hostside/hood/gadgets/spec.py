@@ -137,7 +137,9 @@ class Struct(Layout):
         return sum(field.size(shares) for field in self.fields)
 
     def flatten(self, value: Any) -> list[int]:
-        return [word for f, part in zip(self.fields, value, strict=True) for word in f.flatten(part)]
+        return [
+            word for f, part in zip(self.fields, value, strict=True) for word in f.flatten(part)
+        ]
 
     def encode(self, plain: Words, shares: int, rng: np.random.Generator | None) -> Bytes:
         ends = np.cumsum([field.count or 1 for field in self.fields])

@@ -1,0 +1,20 @@
+# library.elf: all of libhood.a, for the host to call on the emulator.
+
+LIBRARY_IMAGE := $(ARM_DIR)/library.elf
+HARNESS       := boards/harness/harness.S boards/harness/harness.ld
+# Follow it with sources or archives. Unresolved calls fault if they run.
+HARNESS_LINK   = $(ARM_CC) $(ARM_CFLAGS) -nostartfiles -T boards/harness/harness.ld \
+                 boards/harness/harness.S
+
+$(LIBRARY_IMAGE): $(ARM_LIBRARY) $(HARNESS) boards/harness/harness.mk
+	@$(HARNESS_LINK) -Wl,--whole-archive $< -Wl,--no-whole-archive \
+	    -Wl,--unresolved-symbols=ignore-all -o $@.partial
+	@mv $@.partial $@
+
+.PHONY: library-image print-harness-link
+library-image: $(LIBRARY_IMAGE)
+	@echo $<
+
+# For tests that link code of their own, or reassemble a file for its listing.
+print-harness-link: $(CONFIG_HEADERS)
+	@echo "$(HARNESS_LINK) $(ALL_INCLUDES)"

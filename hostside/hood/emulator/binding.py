@@ -1,0 +1,92 @@
+"""native/machine.h, as ctypes sees it."""
+
+import ctypes
+import enum
+import functools
+from ctypes import c_bool, c_char_p, c_int, c_uint8, c_uint32, c_uint64, c_void_p
+
+from hood.emulator import build
+
+SP, LR, PC, S0 = 13, 14, 15, 16
+REGISTERS = 50  # then the flags N, Z, C, V, Q and GE
+CORE_WORDS = REGISTERS + 6
+HOST_ADDRESS = 0xEFFF_FFFE
+
+
+class Stop(enum.IntEnum):
+    """Why a run ended. Higher codes are faults."""
+
+    BUDGET = 1
+    HALTED = 2
+    SLEEP = 3
+    BREAKPOINT = 4
+    HOOK = 5
+    RETURNED = 6
+    DEPENDS = 7
+
+
+FAULTS = {
+    8: "undefined or floating-point instruction",
+    9: "jump to unmapped address {:#010x}",
+    10: "read of unmapped address {:#010x}",
+    11: "write to unmapped or read-only address {:#010x}",
+    12: "misaligned transfer at {:#010x}",
+    13: "jump to {:#010x}, which is not Thumb code",
+}
+USES = ("address", "flow", "duration", "compiled code")
+
+
+class Role(enum.IntEnum):
+    HOOK = 1
+    FUNCTION = 2
+    COMPILED = 4
+    METERED = 8
+
+
+Reader = ctypes.CFUNCTYPE(c_uint32, c_uint32, c_uint32)
+Writer = ctypes.CFUNCTYPE(None, c_uint32, c_uint32, c_uint32)
+
+
+class State(ctypes.Structure):
+    _fields_ = (
+        ("core", c_uint32 * CORE_WORDS),
+        *((name, c_uint64) for name in ("cycles", "instructions", "limit", "metered")),
+        *((name, c_uint32) for name in ("pc", "stopped_at", "detail", "lowest_sp", "halted")),
+        *((name, c_uint32) for name in ("resuming", "depth", "region_count")),
+        ("taint", c_uint8 * CORE_WORDS),
+        ("power", c_void_p),
+        ("power_start", c_uint64),
+        ("power_size", c_uint64),
+        ("buses", c_uint32 * 8),
+    )
+
+
+class Site(ctypes.Structure):
+    _fields_ = (
+        ("insn", c_uint64 * 4),
+        *((name, c_uint64) for name in ("cycles", "inclusive", "calls")),
+        *((name, c_uint32) for name in ("active", "roles")),
+    )
+
+
+@functools.cache
+def library() -> ctypes.CDLL:
+    native, machine, word = build.load("machine"), ctypes.POINTER(State), c_uint32
+    for name, result, *arguments in (
+        ("machine_new", machine),
+        ("machine_free", None, machine),
+        ("machine_map", c_bool, machine, word, word, c_bool, Reader, Writer),
+        ("machine_bytes", c_void_p, machine, word, word),
+        ("machine_taint", c_void_p, machine, word, word),
+        ("machine_write", c_bool, machine, word, c_char_p, word),
+        ("machine_site", c_void_p, machine, word),
+        ("machine_set_role", c_bool, machine, word, word, word, c_bool),
+        ("machine_start", None, machine, word),
+        ("run_plain", c_int, machine),
+        ("run_taint", c_int, machine),
+        ("run_power", c_int, machine),
+        ("host_has_avx2", c_bool),
+    ):
+        function = getattr(native, str(name))
+        function.restype, function.argtypes = result, arguments
+    return native

@@ -1,0 +1,102 @@
+/* One Cortex-M4 and its memory map. machine.py mirrors the head of Machine. */
+#ifndef MACHINE_H
+#define MACHINE_H
+
+#include <setjmp.h>
+#include <stddef.h>
+
+#include "insn.h"
+
+enum { MAX_REGIONS = 64, MAX_FRAMES = 256 };
+
+/* A call from the host returns to this address. */
+#define HOST_ADDRESS 0xEFFFFFFEu
+
+enum stop {
+    STOP_BUDGET = 1,
+    STOP_HALTED,
+    STOP_SLEEP,
+    STOP_BREAKPOINT,
+    STOP_HOOK,
+    STOP_RETURNED,
+    STOP_DEPENDS, /* something that must be public is not; the detail is an enum use */
+    FAULT_UNDEFINED,
+    FAULT_FETCH,
+    FAULT_READ,
+    FAULT_WRITE,
+    FAULT_ALIGNMENT,
+    FAULT_STATE,
+    FAULT_HOST_MEMORY,
+};
+
+enum use { USE_ADDRESS, USE_FLOW, USE_DURATION, USE_COMPILED };
+
+typedef uint32_t (*Reader)(uint32_t address, uint32_t width);
+typedef void (*Writer)(uint32_t address, uint32_t width, uint32_t value);
+
+/* Bits of Site.roles. */
+enum { ROLE_HOOK = 1, ROLE_FUNCTION = 2, ROLE_COMPILED = 4, ROLE_METERED = 8 };
+
+/* What is known of one halfword of code. */
+typedef struct {
+    Insn insn;
+    uint64_t cycles; /* spent on this instruction */
+    uint64_t inclusive; /* for a function's first instruction: spent in it and its callees */
+    uint64_t calls;
+    uint32_t active; /* calls under way */
+    uint32_t roles;
+} Site;
+
+typedef struct {
+    uint32_t base, size;
+    uint32_t direct_reads, direct_writes; /* size where an access needs no attention, else 0 */
+    bool writable;
+    uint8_t *bytes; /* null for peripherals */
+    uint8_t *taint; /* one for each byte; null until something is tainted */
+    Site *sites; /* null until code runs here */
+    Reader read;
+    Writer write; /* takes the place of the store */
+} Region;
+
+typedef struct {
+    Site *function;
+    uint32_t return_address;
+    uint64_t entered;
+} Frame;
+
+typedef struct {
+    uint32_t core[REGISTERS + 6]; /* a Core of one lane */
+    uint64_t cycles, instructions, limit;
+    uint64_t metered; /* the sum of r1 over the calls of metered functions */
+    uint32_t pc; /* the next instruction */
+    uint32_t stopped_at, detail; /* of the last stop */
+    uint32_t lowest_sp;
+    uint32_t halted;
+    uint32_t resuming; /* the hook that has just been served, as an odd address */
+    uint32_t depth;
+    uint32_t region_count;
+    uint8_t taint[REGISTERS + 6]; /* of each word of core */
+    uint16_t *power; /* one sample for each cycle from power_start */
+    uint64_t power_start, power_size;
+    uint32_t buses[8];
+    const Insn *previous;
+    Region *recent[256]; /* by an address's top byte */
+    Region regions[MAX_REGIONS], nowhere;
+    Frame frames[MAX_FRAMES];
+    jmp_buf escape;
+} Machine;
+
+/* The region that holds all of [address, address + size), or null. */
+Region *machine_find(Machine *m, uint32_t address, uint32_t size);
+/* The site of an address, or null if no memory is there. */
+Site *machine_site(Machine *m, uint32_t address);
+void machine_decode(Machine *m, Site *site, uint32_t address, int cond);
+/* These serve what the engines' fast paths do not, and return false on a fault. */
+bool machine_load(Machine *m, uint32_t address, unsigned width, uint32_t *value);
+bool machine_store(Machine *m, uint32_t address, unsigned width, uint32_t value);
+/* The taint of [address, address + size), or null if no memory is there. */
+uint8_t *machine_taint(Machine *m, uint32_t address, uint32_t size);
+void machine_enter(Machine *m, Site *function);
+void machine_leave(Machine *m, uint32_t address);
+
+#endif
