@@ -12,12 +12,13 @@ _Static_assert(sizeof(hood_verifier) == HOOD_SHAKE_WORDS * sizeof(uint64_t), "a 
 #define FINISHED UINT64_MAX
 #define POSITION (HOOD_SHAKE_WORDS - 1)
 
-int hood_verify_body(const hood_params *params, uint64_t *hash, const uint8_t *body, size_t length,
-                     const uint8_t *public_key, size_t public_key_length)
+int hood_verify_body_in(uint16_t *memory, const hood_params *params, uint64_t *hash,
+                        const uint8_t *body, size_t length, const uint8_t *public_key,
+                        size_t public_key_length)
 {
-    size_t n = hood_degree(params); /* 512 or 1024, so 4 or 8 KiB of stack */
-    uint16_t h[n], point[n], scratch[n];
-    int16_t s2[n];
+    size_t n = hood_degree(params);
+    uint16_t *h = memory, *point = h + n, *scratch = point + n;
+    int16_t *s2 = (int16_t *)(scratch + n);
 
     if (!hood_decode_public_key(params, h, public_key, public_key_length)) {
         return HOOD_ERR_PUBLIC_KEY;
@@ -26,6 +27,14 @@ int hood_verify_body(const hood_params *params, uint64_t *hash, const uint8_t *b
                  hood_hash_to_point(params, point, hash) &&
                  hood_check_signature(params, point, s2, h, scratch);
     return valid ? HOOD_OK : HOOD_ERR_SIGNATURE;
+}
+
+int hood_verify_body(const hood_params *params, uint64_t *hash, const uint8_t *body, size_t length,
+                     const uint8_t *public_key, size_t public_key_length)
+{
+    uint16_t memory[HOOD_VERIFY_MEMORY(params->logn)]; /* 4 or 8 KiB of stack */
+
+    return hood_verify_body_in(memory, params, hash, body, length, public_key, public_key_length);
 }
 
 /* A malformed signature is reported by finish, which can tell whether the key is at fault. */

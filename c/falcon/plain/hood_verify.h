@@ -10,4 +10,10 @@
 int hood_verify_body(const hood_params *params, uint64_t *hash, const uint8_t *body, size_t length,
                      const uint8_t *public_key, size_t public_key_length);
 
+/* The same in the caller's memory, of this many uint16_t, instead of the stack. */
+#define HOOD_VERIFY_MEMORY(logn) (4U << (logn))
+int hood_verify_body_in(uint16_t *memory, const hood_params *params, uint64_t *hash,
+                        const uint8_t *body, size_t length, const uint8_t *public_key,
+                        size_t public_key_length);
+
 #endif
