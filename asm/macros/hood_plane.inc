@@ -1,0 +1,18 @@
+/* The frame of a routine that sees one share of each secret (hood_plane.h).
+ *
+ * Security: whatever it computes, it is a function of one share. What remains is to keep that
+ * share from the next call's, so it ends by driving every bus and flag with zero. */
+#include "hood_asm.inc"
+
+.macro PLANE_ENTER saved:vararg
+    push    {r0, \saved, lr}            @ makes [sp] public, for FENCE_MEM
+.endm
+
+/* The pop replaces the saved registers and the load path. */
+.macro PLANE_LEAVE saved:vararg
+    WIPE    r1, r2, r3, r12, lr
+    mla     r1, r1, r1, r1              @ this share | the next call's, on all four buses
+    msr     APSR_nzcvqg, r1             @ GE and Q, which halfword arithmetic sets
+    FENCE_MEM r0                        @ the same, on the store path
+    pop     {r0, \saved, pc}
+.endm
