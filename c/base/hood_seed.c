@@ -56,19 +56,26 @@ int hood_seed_generator(hood_chacha8 *generator)
     return hood_seed_draw(generator->key);
 }
 
+void hood_seed_forget(void)
+{
+    uint32_t block[HOOD_CHACHA8_BLOCK_WORDS];
+
+    hood_chacha8_blocks(block, &hood_rand_generator, 1);
+    memcpy(hood_rand_generator.key, block, sizeof hood_rand_generator.key);
+    hood_wipe(block, sizeof block);
+    hood_wipe(&hood_rand_pool, sizeof hood_rand_pool);
+}
+
 int hood_seed_masks(void)
 {
     uint32_t seed[HOOD_SEED_WORDS];
-    uint32_t block[HOOD_CHACHA8_BLOCK_WORDS];
 
     hood_seed_draw(seed);
-    hood_chacha8_blocks(block, &hood_rand_generator, 1);
     for (size_t i = 0; i < HOOD_SEED_WORDS; i++) {
-        hood_rand_generator.key[i] = block[i] ^ seed[i];
+        hood_rand_generator.key[i] ^= seed[i];
     }
-    hood_wipe(&hood_rand_pool, sizeof hood_rand_pool);
-    hood_wipe(block, sizeof block);
     hood_wipe(seed, sizeof seed);
+    hood_seed_forget();
     return status;
 }
 

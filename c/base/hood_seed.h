@@ -15,8 +15,10 @@ int hood_seed_draw(uint32_t seed[HOOD_SEED_WORDS]);
 /* Gives a generator a key of its own. */
 int hood_seed_generator(hood_chacha8 *generator);
 
-/* Mixes new entropy into the mask generator. Even on an error, it erases the pool and replaces
- * the key, so that earlier masks cannot be recomputed. */
+/* Mixes new entropy into the mask generator, and empties the pool. */
 int hood_seed_masks(void);
+
+/* Erases the pool and replaces the generator's key, so that no earlier mask can be recomputed. */
+void hood_seed_forget(void);
 
 #endif

@@ -23,7 +23,7 @@ enum {
     HOOD_ERR_ARGUMENT = -3,  /* a null pointer, misaligned memory, or an unknown degree or format */
     HOOD_ERR_TOO_SMALL = -4, /* an output buffer, the key's memory or the workspace is too small */
     HOOD_ERR_SECRET_KEY = -5,  /* not a Falcon secret key: length, header, range, or fG - gF != q */
-    HOOD_ERR_KEY_RANGE = -6,   /* a true key that the fast engine cannot hold: use the exact one */
+    HOOD_ERR_KEY_RANGE = -6,   /* the fast engine cannot hold this key; the hood_key is now empty */
     HOOD_ERR_CORRUPT = -7,     /* a masked or saved key is empty or fails its integrity check */
     HOOD_ERR_VERSION = -8,     /* a key saved in a later format */
     HOOD_ERR_STREAM = -9,      /* the signer was not begun, is finished, or was displaced */
@@ -42,7 +42,7 @@ const char *hood_error_text(int error);
 #define HOOD_PADDED_SIGNATURE_BYTES(degree) ((degree) == 512 ? 666u : 1280u)
 /* The longest compressed signature. Most are a little shorter than a padded one. */
 #define HOOD_MAX_SIGNATURE_BYTES(degree) ((degree) == 512 ? 752u : 1462u)
-#define HOOD_SALT_BYTES 40u
+#define HOOD_SALT_BYTES 40
 
 #define HOOD_SAVED_KEY_BYTES(degree) (12u + 7u * (degree) / 4u + HOOD_SHARES * (4u * (degree) + 4u))
 #define HOOD_KEY_BYTES(degree) \
@@ -92,12 +92,12 @@ int hood_keypair(uint8_t *public_key, uint8_t *secret_key, unsigned degree,
 int hood_key_degree(const hood_key *key);
 
 /* Here and below, *length is the buffer's size on entry, and the bytes written on success. */
-int hood_key_public(uint8_t *public_key, size_t *length, const hood_key *key);
+int hood_key_public(uint8_t *public_key, size_t *length, hood_key *key);
 
 /* Writes fresh shares, never joined. They are not encrypted: keep them as secret as the key. */
 int hood_key_save(uint8_t *saved, size_t *length, hood_key *key);
 
-/* Takes a key saved by either engine, with any number of shares. */
+/* Takes a key saved by either engine, with any number of shares. `saved` may be key->memory. */
 int hood_key_load(hood_key *key, const uint8_t *saved, size_t length,
                   const hood_workspace *workspace);
 
