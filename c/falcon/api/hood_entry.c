@@ -1,0 +1,87 @@
+#include "hood_entry.h"
+
+#include "hood_engine.h"
+#include "hood_seed.h"
+#include "hood_tick.h"
+#include "hood_wipe.h"
+
+/* Deeper than any work goes. The tests check that, at every level of optimisation. */
+#define STACK_WIPE_BYTES 8192
+
+static int check_memory(const void *memory, size_t size, size_t needed)
+{
+    if (memory == NULL || (uintptr_t)memory % 8 != 0) {
+        return HOOD_ERR_ARGUMENT;
+    }
+    return size < needed ? HOOD_ERR_TOO_SMALL : HOOD_OK;
+}
+
+int hood_entry_run(hood_work *work, void *arguments, const hood_params *params,
+                   const hood_workspace *workspace)
+{
+    /* Called through a volatile pointer, so that no compiler inlines its frame into ours. */
+    hood_work *volatile below = work;
+    int status = hood_seed_masks();
+
+    if (status == HOOD_OK) {
+        hood_tick_attach(workspace);
+        hood_tick();
+        status = below(arguments);
+        hood_tick_progress(100);
+    }
+    if (workspace != NULL) {
+        hood_wipe(workspace->memory, HOOD_WORKSPACE_BYTES(hood_degree(params)));
+    }
+    hood_seed_forget();
+    if (status == HOOD_OK) {
+        hood_tick();
+    }
+    hood_tick_attach(NULL);
+    hood_wipe_stack(STACK_WIPE_BYTES);
+    return status;
+}
+
+int hood_entry_workspace(const hood_workspace *workspace, const hood_params *params)
+{
+    if (workspace == NULL) {
+        return HOOD_ERR_ARGUMENT;
+    }
+    return check_memory(workspace->memory, workspace->size,
+                        HOOD_WORKSPACE_BYTES(hood_degree(params)));
+}
+
+int hood_entry_memory(const hood_key *key, const hood_workspace *workspace,
+                      const hood_params *params)
+{
+    if (key == NULL) {
+        return HOOD_ERR_ARGUMENT;
+    }
+    const int status = check_memory(key->memory, key->size, HOOD_KEY_BYTES(hood_degree(params)));
+
+    return status == HOOD_OK ? hood_entry_workspace(workspace, params) : status;
+}
+
+int hood_entry_prepare(const hood_masked_key *key, const hood_workspace *workspace)
+{
+    const int status = hood_engine_prepare(key, workspace->memory);
+
+    if (status != HOOD_OK) {
+        hood_wipe(key->header, HOOD_KEY_BYTES(hood_degree(key->params)));
+    }
+    return status;
+}
+
+int hood_entry_key(hood_masked_key *view, const hood_key *key)
+{
+    if (key == NULL || check_memory(key->memory, key->size, 0) != HOOD_OK) {
+        return HOOD_ERR_ARGUMENT;
+    }
+    const hood_params *params = NULL;
+
+    if (hood_masked_key_header(&params, key->memory, key->size) != HOOD_OK ||
+        key->size < HOOD_KEY_BYTES(hood_degree(params))) {
+        return HOOD_ERR_CORRUPT;
+    }
+    *view = hood_masked_key_at(key->memory, params);
+    return HOOD_OK;
+}

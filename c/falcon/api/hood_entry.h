@@ -1,0 +1,27 @@
+/* What the entry points that handle secrets have in common. */
+#ifndef HOOD_ENTRY_H
+#define HOOD_ENTRY_H
+
+#include "hood.h"
+#include "hood_masked_key.h"
+
+/* The work of an entry point. It runs below the entry's frame, where the stack is wiped. */
+typedef int hood_work(void *arguments);
+
+/* Reseeds the masks, does the work, and erases what it leaves: the workspace (checked, or null),
+ * the generator's past, the dead stack and the scratch registers. */
+int hood_entry_run(hood_work *work, void *arguments, const hood_params *params,
+                   const hood_workspace *workspace);
+
+/* HOOD_OK if the workspace, or both it and the key's memory, will do for these parameters. */
+int hood_entry_workspace(const hood_workspace *workspace, const hood_params *params);
+int hood_entry_memory(const hood_key *key, const hood_workspace *workspace,
+                      const hood_params *params);
+
+/* Has the engine complete a key whose planes are in place. A key that it refuses is wiped. */
+int hood_entry_prepare(const hood_masked_key *key, const hood_workspace *workspace);
+
+/* The view of a key, going by its header. Its integrity is yet to be checked. */
+int hood_entry_key(hood_masked_key *view, const hood_key *key);
+
+#endif

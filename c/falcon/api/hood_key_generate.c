@@ -1,0 +1,82 @@
+/* Key generation, which is not masked. */
+#include "hood_entry.h"
+#include "hood_key_import.h"
+#include "hood_keygen.h"
+#include "hood_seed.h"
+#include "hood_wipe.h"
+
+typedef struct {
+    const hood_params *params;
+    uint8_t *public_key;
+    uint8_t *secret_key;
+    hood_key *key;
+    const hood_workspace *workspace;
+} request;
+
+static const hood_params *params_of_degree(unsigned degree)
+{
+    return degree == 512 || degree == 1024 ? hood_params_for(degree == 512 ? 9 : 10) : NULL;
+}
+
+static int make_pair(void *arguments)
+{
+    const request *asked = arguments;
+    uint32_t seed[2][HOOD_SEED_WORDS];
+    int status;
+
+    hood_seed_draw(seed[0]);
+    status = hood_seed_draw(seed[1]); /* a failure sticks, so this tells of both */
+    if (status == HOOD_OK && !hood_keygen(asked->params, asked->secret_key, asked->public_key,
+                                          (const uint8_t *)seed, asked->workspace->memory)) {
+        status = HOOD_ERR_FAULT;
+    }
+    hood_wipe(seed, sizeof seed);
+    return status;
+}
+
+/* The fast engine refuses hardly any generated key, so this many refusals take a fault. */
+#define MAX_KEYS 16
+
+static int make_masked_key(void *arguments)
+{
+    request *asked = arguments;
+    const size_t n = hood_degree(asked->params);
+    int status = HOOD_ERR_KEY_RANGE;
+
+    asked->secret_key =
+        (uint8_t *)asked->workspace->memory + HOOD_KEYGEN_SCRATCH_BYTES(asked->params->logn);
+    asked->public_key = asked->secret_key + HOOD_SECRET_KEY_BYTES(n);
+    for (int i = 0; i < MAX_KEYS && status == HOOD_ERR_KEY_RANGE; i++) {
+        hood_import_request import = {asked->params, asked->key, asked->secret_key,
+                                      HOOD_SECRET_KEY_BYTES(n), asked->workspace};
+
+        status = make_pair(asked);
+        if (status == HOOD_OK) {
+            status = hood_key_split(&import);
+        }
+    }
+    return status;
+}
+
+int hood_keypair(uint8_t *public_key, uint8_t *secret_key, unsigned degree,
+                 const hood_workspace *workspace)
+{
+    request asked = {params_of_degree(degree), public_key, secret_key, NULL, workspace};
+
+    if (asked.params == NULL || public_key == NULL || secret_key == NULL) {
+        return HOOD_ERR_ARGUMENT;
+    }
+    const int status = hood_entry_workspace(workspace, asked.params);
+
+    return status == HOOD_OK ? hood_entry_run(make_pair, &asked, asked.params, workspace) : status;
+}
+
+int hood_key_generate(hood_key *key, unsigned degree, const hood_workspace *workspace)
+{
+    request asked = {params_of_degree(degree), NULL, NULL, key, workspace};
+    const int status =
+        asked.params == NULL ? HOOD_ERR_ARGUMENT : hood_entry_memory(key, workspace, asked.params);
+
+    return status == HOOD_OK ? hood_entry_run(make_masked_key, &asked, asked.params, workspace)
+                             : status;
+}

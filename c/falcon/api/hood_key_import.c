@@ -1,0 +1,39 @@
+/* Splitting a plain key, which is not masked. */
+#include "hood_key_import.h"
+
+#include "hood_basis.h"
+#include "hood_codec.h"
+#include "hood_entry.h"
+#include "hood_wipe.h"
+
+int hood_key_split(void *arguments)
+{
+    const hood_import_request *asked = arguments;
+    const size_t n = hood_degree(asked->params);
+    const hood_masked_key key = hood_masked_key_at(asked->key->memory, asked->params);
+    uint16_t *h = asked->workspace->memory;
+    int8_t *basis = (int8_t *)(h + n);
+    uint16_t *scratch = (uint16_t *)(basis + 4 * n);
+
+    if (!hood_basis_expand(asked->params, basis, h, asked->secret_key, asked->length, scratch)) {
+        return HOOD_ERR_SECRET_KEY;
+    }
+    hood_masked_key_split(&key, basis, h);
+    hood_wipe(asked->workspace->memory, HOOD_WORKSPACE_BYTES(n)); /* no plain key from here on */
+    return hood_entry_prepare(&key, asked->workspace);
+}
+
+int hood_key_import(hood_key *key, const uint8_t *secret_key, size_t length,
+                    const hood_workspace *workspace)
+{
+    if (secret_key == NULL) {
+        return HOOD_ERR_ARGUMENT;
+    }
+    const hood_params *params =
+        length == 0 ? NULL : hood_params_for(secret_key[0] ^ HOOD_HEADER_SECRET_KEY);
+    hood_import_request asked = {params, key, secret_key, length, workspace};
+    const int status =
+        params == NULL ? HOOD_ERR_SECRET_KEY : hood_entry_memory(key, workspace, params);
+
+    return status == HOOD_OK ? hood_entry_run(hood_key_split, &asked, params, workspace) : status;
+}
