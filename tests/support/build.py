@@ -63,8 +63,9 @@ def _is_current(file, twins):
 
 def host_library(folder, sources=(), *flags, **config):
     """The twins as a ctypes library with state of its own, seeded and initialised."""
-    library = ctypes.CDLL(
-        str(host_program(folder / "twins.so", sources, "-shared", *flags, **config))
-    )
+    path = host_program(folder / "twins.so", sources, "-shared", *flags, **config)
+    dlopen = ctypes.CDLL(None).dlopen
+    dlopen.restype = ctypes.c_void_p
+    library = ctypes.CDLL(str(path), handle=dlopen(bytes(path), os.RTLD_LAZY))
     assert library.hood_init() == 0
     return library
