@@ -66,6 +66,10 @@ void hood_b32_shl(hood_b32 *z, const hood_b32 *x, unsigned amount);
 void hood_b32_shr(hood_b32 *z, const hood_b32 *x, unsigned amount);
 void hood_b32_sar(hood_b32 *z, const hood_b32 *x, unsigned amount);
 void hood_b32_ror(hood_b32 *z, const hood_b32 *x, unsigned amount);
+/* z = x with its bits in reverse order. */
+void hood_b32_reverse(hood_b32 *z, const hood_b32 *x);
+/* z = k, for x = 2^k - 1. Each bit of k is a parity of bits of x. */
+void hood_b32_run_length(hood_b32 *z, const hood_b32 *x);
 /* z = all ones if that bit of x is set, else zero. Such a word is called a flag. */
 void hood_b32_spread(hood_b32 *z, const hood_b32 *x, unsigned bit);
 
@@ -106,10 +110,15 @@ void hood_a64_mul_public(hood_a64 *z, const hood_a64 *x, uint64_t value);
 /* z = x mod 2^32. */
 void hood_a64_low(hood_a32 *z, const hood_a64 *x);
 
+void hood_a128_set(hood_a128 *z, uint64_t value);
 void hood_a128_add(hood_a128 *z, const hood_a128 *x, const hood_a128 *y);
 void hood_a128_sub(hood_a128 *z, const hood_a128 *x, const hood_a128 *y);
+void hood_a128_mul_public(hood_a128 *z, const hood_a128 *x, uint64_t value);
 /* z = x mod 2^64. */
 void hood_a128_low(hood_a64 *z, const hood_a128 *x);
+/* z = (x >> amount) - e mod 2^32, for amount < 96. Each share is cut on its own, so e is the carry
+ * that the dropped bits would have made: 0 <= e < HOOD_SHARES. */
+void hood_a128_window(hood_a32 *z, const hood_a128 *x, unsigned amount);
 
 /* ---- Refreshes: the same value under new masks. */
 
@@ -140,6 +149,12 @@ void hood_b64_select(hood_b64 *z, const hood_b32 *choice, const hood_b64 *x, con
 /* SecAdd: z = x + y, modulo 2 to the width. */
 void hood_b32_add(hood_b32 *z, const hood_b32 *x, const hood_b32 *y);
 void hood_b64_add(hood_b64 *z, const hood_b64 *x, const hood_b64 *y);
+/* z = x + y + bit 0 of `carry`, which then becomes the carry out, 0 or 1. It is no other operand.
+ */
+void hood_b32_add_carry(hood_b32 *z, hood_b32 *carry, const hood_b32 *x, const hood_b32 *y);
+void hood_b64_add_carry(hood_b64 *z, hood_b32 *carry, const hood_b64 *x, const hood_b64 *y);
+void hood_b32_add_public(hood_b32 *z, const hood_b32 *x, uint32_t value);
+void hood_b32_sub(hood_b32 *z, const hood_b32 *x, const hood_b32 *y);
 
 /* SecNonzero: the flag x != 0. */
 void hood_b32_nonzero(hood_b32 *flag, const hood_b32 *x);
