@@ -1,9 +1,11 @@
 #include "hood_ntt.h"
 
+#include "hood_ntt_kernels.h"
+
 #define ROOT_LOG_ORDER 11
 #define MODULUS(p, root) \
     { \
-        p, (uint32_t)((UINT64_C(1) << 45) / (p) + 1), root \
+        p, (uint32_t)((UINT64_C(1) << 44) / (p) + 1), root \
     }
 
 const hood_modulus hood_mod_q = MODULUS(HOOD_Q, 7);
@@ -28,67 +30,36 @@ static uint32_t power(const hood_modulus *mod, uint32_t base, uint32_t exponent)
     return result;
 }
 
-/* Counts with the bits reversed: adds n/2, and carries downwards. Visiting a layer's blocks in
- * this order makes their twiddles a geometric sequence. */
-static inline size_t next_reversed(size_t index, size_t n)
+/* The layer that has 2^depth blocks. Its twiddles are the odd powers of a root of order 2^(depth +
+ * 2). */
+static hood_ntt_layer layer_at(const hood_modulus *mod, uint32_t root, unsigned logn,
+                               unsigned depth)
 {
-    size_t bit = n / 2;
-
-    for (; index & bit; bit /= 2) {
-        index ^= bit;
+    for (unsigned order = ROOT_LOG_ORDER; order > depth + 2; order--) {
+        root = multiply(mod, root, root);
     }
-    return index | bit;
+    return (hood_ntt_layer){logn, 1U << (logn - 1 - depth), root, multiply(mod, root, root)};
 }
 
-void hood_ntt_forward(const hood_modulus *modulus, uint16_t *a, unsigned logn)
+void hood_ntt_forward(const hood_modulus *mod, uint16_t *a, unsigned logn)
 {
-    const hood_modulus mod = *modulus;
-    size_t n = (size_t)1 << logn;
+    for (unsigned depth = 0; depth < logn; depth++) {
+        hood_ntt_layer layer = layer_at(mod, mod->root, logn, depth);
 
-    for (unsigned layer = 0; layer < logn; layer++) {
-        size_t half = n >> (layer + 1);
-        uint32_t twiddle = power(&mod, mod.root, 1U << (ROOT_LOG_ORDER - 2 - layer));
-        uint32_t step = multiply(&mod, twiddle, twiddle);
-
-        for (size_t start = 0; !(start & half); start = next_reversed(start, n)) {
-            for (uint16_t *x = a + start, *end = x + half; x != end; x++) {
-                uint32_t low = x[0];
-                uint32_t high = x[half] * twiddle;
-
-                x[0] = (uint16_t)hood_mod_reduce(&mod, low + high);
-                x[half] = (uint16_t)hood_mod_reduce(&mod, low + mod.p * mod.p - high);
-            }
-            twiddle = multiply(&mod, twiddle, step);
-        }
+        hood_ntt_forward_layer(mod, a, &layer);
     }
 }
 
-void hood_ntt_inverse(const hood_modulus *modulus, uint16_t *a, unsigned logn)
+void hood_ntt_inverse(const hood_modulus *mod, uint16_t *a, unsigned logn)
 {
-    const hood_modulus mod = *modulus;
-    size_t n = (size_t)1 << logn;
-    uint32_t root = power(&mod, mod.root, (1U << ROOT_LOG_ORDER) - 1);
-    uint32_t one_over_n = mod.p - (mod.p >> logn);
+    uint32_t inverse_root = power(mod, mod->root, (1U << ROOT_LOG_ORDER) - 1);
 
-    for (unsigned layer = logn; layer-- > 0;) {
-        size_t half = n >> (layer + 1);
-        uint32_t twiddle = power(&mod, root, 1U << (ROOT_LOG_ORDER - 2 - layer));
-        uint32_t step = multiply(&mod, twiddle, twiddle);
+    for (unsigned depth = logn; depth-- > 0;) {
+        hood_ntt_layer layer = layer_at(mod, inverse_root, logn, depth);
 
-        for (size_t start = 0; !(start & half); start = next_reversed(start, n)) {
-            for (uint16_t *x = a + start, *end = x + half; x != end; x++) {
-                uint32_t low = x[0];
-                uint32_t high = x[half];
-
-                x[0] = (uint16_t)hood_mod_reduce(&mod, low + high);
-                x[half] = (uint16_t)multiply(&mod, low + mod.p - high, twiddle);
-            }
-            twiddle = multiply(&mod, twiddle, step);
-        }
+        hood_ntt_inverse_layer(mod, a, &layer);
     }
-    for (size_t i = 0; i < n; i++) {
-        a[i] = (uint16_t)multiply(&mod, a[i], one_over_n);
-    }
+    hood_ntt_scale(mod, a, mod->p - (mod->p >> logn), logn); /* 1 / n */
 }
 
 void hood_ntt_of_small(const hood_modulus *mod, uint16_t *out, const int8_t *small, unsigned logn)
@@ -97,13 +68,6 @@ void hood_ntt_of_small(const hood_modulus *mod, uint16_t *out, const int8_t *sma
         out[i] = (uint16_t)hood_mod_reduce(mod, mod->p + (uint32_t)small[i]);
     }
     hood_ntt_forward(mod, out, logn);
-}
-
-void hood_ntt_multiply(const hood_modulus *mod, uint16_t *a, const uint16_t *b, unsigned logn)
-{
-    for (size_t i = 0; i < (size_t)1 << logn; i++) {
-        a[i] = (uint16_t)multiply(mod, a[i], b[i]);
-    }
 }
 
 /* Montgomery's trick: invert the product of all the values, then peel them off one by one. */

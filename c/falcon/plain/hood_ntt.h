@@ -1,5 +1,6 @@
 /* Unmasked arithmetic in Z_p[x] / (x^n + 1), for n = 2^logn <= 1024. Constant-time.
- * Residues are in [0, p). Twiddles are computed on the way, so there are no tables. */
+ * Residues are in [0, p). Twiddles are computed on the way, so there are no tables.
+ * Forward, inverse and multiply may be given one share of a secret: see hood_ntt_kernels.h. */
 #ifndef HOOD_NTT_H
 #define HOOD_NTT_H
 
@@ -10,7 +11,7 @@
 
 typedef struct {
     uint32_t p;          /* a prime, 1 mod 2048, between 2^13 and 2^15 */
-    uint32_t reciprocal; /* ceil(2^45 / p) */
+    uint32_t reciprocal; /* ceil(2^44 / p), which must exceed 2^44 / p by less than 2^14 / p */
     uint32_t root;       /* of order 2048 */
 } hood_modulus;
 
@@ -20,7 +21,7 @@ extern const hood_modulus hood_mod_18433; /* a second prime, to check equations 
 /* x mod p, for x < 2^30. */
 static inline uint32_t hood_mod_reduce(const hood_modulus *mod, uint32_t x)
 {
-    return x - mod->p * (uint32_t)((uint64_t)x * mod->reciprocal >> 45);
+    return x - mod->p * (uint32_t)((uint64_t)x * mod->reciprocal >> 44);
 }
 
 /* The representative of the residue x in (-p/2, p/2). */
