@@ -3,17 +3,19 @@
 #ifndef HOOD_BASE_SAMPLER_H
 #define HOOD_BASE_SAMPLER_H
 
-#include "hood_gadgets.h"
+#include "hood_planes.h"
 
-#define HOOD_BASE_ROWS 18     /* entries of Falcon's reverse cumulative table, RCDT */
-#define HOOD_BASE_BITS 72     /* their width */
-#define HOOD_BASE_SIGN_BIT 31 /* where a candidate has b */
+#define HOOD_BASE_BITS 72     /* of the uniform integer behind z0 */
+#define HOOD_BASE_SIGN_BIT 19 /* where a candidate has b */
 
-/* Bit i < 18 is set if z0 > i, and bit 31 is b; the others are zero. In this unary form every
- * function of z0 is linear, so a table is read share by share. */
+/* Bit z0 is set, and bit 19 is b. Every function of z0 is linear in this form: hood_b64_lookup. */
 typedef struct {
-    hood_b32 unary;
+    hood_b32 one_hot;
 } hood_candidate;
+
+/* BaseSampler, bitsliced: planes 0 to 71 are the uniform integers, and plane 72 has the signs.
+ * Candidate i comes from lane i. */
+void hood_base_sample(hood_b32 one_hot[HOOD_PLANES], const hood_b32 planes[HOOD_BASE_BITS + 1]);
 
 /* The candidate as integers: z - 1 in two's complement, and z0^2. Both have fresh masks. */
 void hood_candidate_integers(hood_b32 *z_minus_one, hood_b32 *z0_squared,

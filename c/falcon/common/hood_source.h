@@ -7,13 +7,33 @@
 #ifndef HOOD_SOURCE_H
 #define HOOD_SOURCE_H
 
+#include "hood.h"
 #include "hood_base_sampler.h"
+#include "hood_chacha8.h"
+#include "hood_masked_chacha.h"
+#include "hood_masked_shake.h"
 
-#define HOOD_SALT_BYTES 40
+typedef struct {
+    hood_chacha8 generators[HOOD_SHARES];
+    hood_b32 coins[4 * HOOD_CHACHA8_BLOCK_WORDS];
+    hood_b32 batch[HOOD_PLANES];
+    size_t coins_used, batch_used;
+} hood_fresh_source;
+
+typedef struct {
+    hood_b32 stream[HOOD_MASKED_CHACHA_WORDS];
+    size_t position;       /* the next byte of the stream */
+    size_t batch_used;     /* the next candidate of the batch ... */
+    size_t batch_position; /* ... and the position that it was taken from */
+    hood_b32 batch[HOOD_PLANES];
+    hood_masked_chacha generator;
+    hood_masked_shake seeds;
+} hood_replay_source;
 
 /* Lives on the signer's stack. Only the source looks inside. */
 typedef union {
-    hood_b64 opaque[100];
+    hood_fresh_source fresh;
+    hood_replay_source replay;
 } hood_source;
 
 /* Replay only; supplied by the pqm4 wrapper or a test. Asked for 40 bytes, then for 48. */

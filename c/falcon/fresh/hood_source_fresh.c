@@ -1,0 +1,142 @@
+/* The source that ships. Share i of every random word comes from generator i, which has its own
+ * key, so the word itself is never formed. */
+#include "hood_source.h"
+
+#include "hood.h"
+#include "hood_a64_sign.h"
+#include "hood_gather_share.h"
+#include "hood_seed.h"
+#include "hood_shake.h"
+#include "hood_wipe.h"
+
+#define SALT_DRAWS 2 /* of 256 bits, so that the salt has all of its 320 */
+#define PLANE_BLOCKS 5
+#define COIN_BLOCKS 4
+#define COIN_WORDS ((size_t)COIN_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS)
+#define CHACHA8_STACK_BYTES 160 /* at least the frame of hood_chacha8_blocks */
+
+int hood_source_salt(uint8_t salt[HOOD_SALT_BYTES], const uint8_t *extra, size_t extra_len)
+{
+    struct {
+        uint64_t hash[HOOD_SHAKE_WORDS];
+        uint32_t seed[HOOD_SEED_WORDS];
+    } t;
+    int status = HOOD_OK;
+
+    hood_shake_init(t.hash);
+    for (size_t i = 0; i < SALT_DRAWS && status == HOOD_OK; i++) {
+        status = hood_seed_draw(t.seed);
+        hood_shake_absorb(t.hash, t.seed, sizeof t.seed);
+    }
+    if (status == HOOD_OK) {
+        hood_shake_absorb(t.hash, extra, extra_len);
+        hood_shake_finish(t.hash);
+        hood_shake_squeeze(t.hash, salt, HOOD_SALT_BYTES);
+    }
+    hood_wipe(&t, sizeof t);
+    return status;
+}
+
+int hood_source_begin(hood_source *source)
+{
+    int status = HOOD_OK;
+
+    hood_source_wipe(source);
+    for (size_t share = 0; share < HOOD_SHARES && status == HOOD_OK; share++) {
+        status = hood_seed_generator(&source->fresh.generators[share]);
+    }
+    hood_source_attempt(source);
+    return status;
+}
+
+void hood_source_attempt(hood_source *source)
+{
+    source->fresh.coins_used = COIN_WORDS;
+    source->fresh.batch_used = HOOD_PLANES;
+}
+
+/* One generator's output and working state are erased before the next one's can overwrite them. */
+static void draw(hood_fresh_source *fresh, hood_b32 *out, size_t blocks)
+{
+    uint32_t words[PLANE_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS];
+
+    for (size_t share = 0; share < HOOD_SHARES; share++) {
+        hood_chacha8_blocks(words, &fresh->generators[share], blocks);
+        hood_wipe_stack(CHACHA8_STACK_BYTES);
+        hood_b32_gather_share(out, share, words, blocks * HOOD_CHACHA8_BLOCK_WORDS);
+    }
+}
+
+static void refill_batch(hood_fresh_source *fresh)
+{
+    hood_b32 planes[PLANE_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS];
+
+    draw(fresh, planes, PLANE_BLOCKS);
+    hood_base_sample(fresh->batch, planes);
+    hood_wipe(planes, sizeof planes);
+    fresh->batch_used = 0;
+}
+
+void hood_source_candidate(hood_source *source, hood_candidate *candidate)
+{
+    hood_fresh_source *fresh = &source->fresh;
+
+    if (fresh->batch_used >= HOOD_PLANES) {
+        refill_batch(fresh);
+    }
+    hood_b32_copy(&candidate->one_hot, &fresh->batch[fresh->batch_used++]);
+}
+
+static void next_coin(hood_fresh_source *fresh, hood_b64 *coin)
+{
+    if (fresh->coins_used >= COIN_WORDS - 1) {
+        draw(fresh, fresh->coins, COIN_BLOCKS);
+        fresh->coins_used = 0;
+    }
+    hood_b64_join(coin, &fresh->coins[fresh->coins_used], &fresh->coins[fresh->coins_used + 1]);
+    fresh->coins_used += 2;
+}
+
+static bool verdict(const hood_b32 *below)
+{
+    /* Public: the number of tries shows in the timing, and its distribution is the same for every
+     * centre and sigma, and whichever sample comes out. */
+    return hood_declassify_bit(below, 0);
+}
+
+bool hood_source_accept(hood_source *source, const hood_b64 *threshold)
+{
+    struct {
+        hood_b64 coin;
+        hood_b32 below;
+    } t;
+
+    next_coin(&source->fresh, &t.coin);
+    hood_b64_less(&t.below, &t.coin, threshold);
+    bool accepted = verdict(&t.below);
+    hood_wipe(&t, sizeof t);
+    return accepted;
+}
+
+bool hood_source_accept_fixed(hood_source *source, const hood_a64 *probability)
+{
+    struct {
+        hood_b64 coin;
+        hood_a64 excess;
+        hood_b32 below;
+    } t;
+
+    next_coin(&source->fresh, &t.coin);
+    hood_b64_and_public(&t.coin, &t.coin, UINT64_MAX >> 3);
+    hood_a64_from_b64(&t.excess, &t.coin);
+    hood_a64_sub(&t.excess, &t.excess, probability);
+    hood_a64_sign(&t.below, &t.excess);
+    bool accepted = verdict(&t.below);
+    hood_wipe(&t, sizeof t);
+    return accepted;
+}
+
+void hood_source_wipe(hood_source *source)
+{
+    hood_wipe(&source->fresh, sizeof source->fresh);
+}
