@@ -22,27 +22,27 @@
 #define OUT         (CARRY_MASKS + 4)   /* the arguments, as pushed */
 #define SCALE       (OUT + 8)
 
-a0    .req r0       @ share 0 of the product
-a1    .req r1
-a2    .req r2
-a3    .req r3
-b0    .req r4       @ share 1
-b1    .req r5
-b2    .req r6
-b3    .req r7
-x0    .req r8       @ one share of the factor
-x1    .req r9
-x2    .req r10
-x3    .req r11
-limb  .req r12      @ of y
-carry .req lr
+left0  .req r0      @ share 0 of the product
+left1  .req r1
+left2  .req r2
+left3  .req r3
+right0 .req r4      @ share 1
+right1 .req r5
+right2 .req r6
+right3 .req r7
+x0     .req r8      @ one share of the factor
+x1     .req r9
+x2     .req r10
+x3     .req r11
+limb   .req r12     @ of y
+carry  .req lr
 /* Once the product is made: */
-w     .req r8
-m     .req r9
-g     .req r10
-t     .req r11
-sign  .req r12
-zero  .req lr
+w      .req r8
+m      .req r9
+g      .req r10
+t      .req r11
+sign   .req r12
+zero   .req lr
 
 /* s += x * the share of y at `at`, modulo 2^128. `carry` is added too, and comes back as zero.
  * Limbs of y's two shares follow each other only at different positions. */
@@ -73,72 +73,72 @@ FUNCTION hood_horner
     DRAW    x0, 10, x1, x2
     str     r0, [sp]
     str     r1, [sp, #FACTOR]
-    ldrd    a0, a1, [r3], #8
+    ldrd    left0, left1, [r3], #8
     mov     x1, #HOOD_HORNER_TERMS
     strd    r3, x1, [sp, #NEXT]
     add     x1, x0, #16
     add     x2, x0, #32
     strd    x0, x1, [sp, #MASK]
     str     x2, [sp, #CARRY_MASKS]
-    ldm     x1, {b0-b3}                 @ y = c[0]
+    ldm     x1, {right0-right3}         @ y = c[0]
     mov     zero, #0
-    subs    a0, a0, b0
-    sbcs    a1, a1, b1
-    sbcs    a2, zero, b2
-    sbc     a3, zero, b3
+    subs    left0, left0, right0
+    sbcs    left1, left1, right1
+    sbcs    left2, zero, right2
+    sbc     left3, zero, right3
     add     x0, sp, #Y
-    stm     x0, {a0-b3}
-    WIPE    a0, a1, a2, a3, b0, b1, b2, b3
+    stm     x0, {left0-right3}
+    WIPE    left0, left1, left2, left3, right0, right1, right2, right3
 
 .Lstep:
     ldr     carry, [sp, #FACTOR]
     ldr     limb, [sp, #MASK]
     ldm     carry, {x0-x3}
-    ldm     limb, {a0-a3}
+    ldm     limb, {left0-left3}
     mov     carry, #0
-    mvn     b0, a0                      @ -r, once the first carry is added
-    mvn     b1, a1
-    mvn     b2, a2
-    mvn     b3, a3
-    ACCUMULATE a0, a1, a2, a3, Y
-    ACCUMULATE a0, a1, a2, a3, Y + 16
+    mvn     right0, left0               @ -r, once the first carry is added
+    mvn     right1, left1
+    mvn     right2, left2
+    mvn     right3, left3
+    ACCUMULATE left0, left1, left2, left3, Y
+    ACCUMULATE left0, left1, left2, left3, Y + 16
     ldr     limb, [sp, #FACTOR]
     WIPE    x0, x1, x2                  @ x[0] | x[1]
     FENCE_INTO x3, carry
     add     limb, limb, #16
     mov     carry, #1
     ldm     limb, {x0-x3}
-    ACCUMULATE b0, b1, b2, b3, Y
-    ACCUMULATE b0, b1, b2, b3, Y + 16
+    ACCUMULATE right0, right1, right2, right3, Y
+    ACCUMULATE right0, right1, right2, right3, Y + 16
 
     ldr     sign, [sp, #CARRY_MASKS]
     WIPE    g                           @ the product | its carry
     FENCE_INTO t, zero
     ldrd    w, m, [sign]
-    CARRY64 g, a0, a1, b0, b1, w, m, t, zero
+    CARRY64 g, left0, left1, right0, right1, w, m, t, zero
 
     /* The carry is g + m - 2gm. Share 1 gains m, and share 0 gains g, or loses it if m is set. */
     lsr     g, g, #31
     FENCE_ALU zero                      @ g | m
     asr     sign, m, #31
-    subs    b2, b2, sign
-    sbc     b3, b3, sign
-    eor     a2, a2, sign                @ order: different limbs of the two shares are independent
-    eor     a3, a3, sign
+    subs    right2, right2, sign
+    sbc     right3, right3, sign
+    eor     left2, left2, sign          @ order: different limbs of the two shares are independent
+    eor     left3, left3, sign
     FENCE_ALU zero                      @ m | g
-    adds    a2, a2, g
-    adc     a3, a3, #0
+    adds    left2, left2, g
+    adc     left3, left3, #0
     FENCE_INTO g, zero                  @ g | m
-    eor     a2, a2, sign
-    eor     a3, a3, sign
+    eor     left2, left2, sign
+    eor     left3, left3, sign
 
     ldr     t, [sp, #STEPS]
-    WIPE    a0, a1, b0, b1, w, m, sign
+    WIPE    left0, left1, right0, right1, w, m, sign
     subs    t, t, #1
     beq     .Ldone
     ldr     g, [sp, #NEXT]
     ldrd    x0, x1, [sp, #MASK]
-    ldrd    b0, b1, [g], #8
+    ldrd    right0, right1, [g], #8
     strd    g, t, [sp, #NEXT]
     strd    x1, x0, [sp, #MASK]
     cmp     t, #1
@@ -148,44 +148,45 @@ FUNCTION hood_horner
 
     /* The value is below 2^63, so its shares wrap if either top bit is set. With u the low half of
      * r, the upper halves are u and -(u + wrap). Both shares are negated, and c is added to one. */
-    ldrd    a0, a1, [x0]                @ u
-    subs    b0, b0, a2
-    sbcs    b1, b1, a3
-    sbcs    x0, zero, a0
-    sbc     x1, zero, a1
-    strd    b0, b1, [sp, #Y]
+    ldrd    left0, left1, [x0]          @ u
+    subs    right0, right0, left2
+    sbcs    right1, right1, left3
+    sbcs    x0, zero, left0
+    sbc     x1, zero, left1
+    strd    right0, right1, [sp, #Y]
     strd    x0, x1, [sp, #Y + 8]
-    adds    x0, a0, a3, lsr #31
-    adc     x1, a1, #0
-    adds    a0, a0, #1
-    adc     a1, a1, #0
+    adds    x0, left0, left3, lsr #31
+    adc     x1, left1, #0
+    adds    left0, left0, #1
+    adc     left1, left1, #0
     FENCE_ALU zero                      @ share 0's top bit | share 1's
-    asr     sign, b3, #31
+    asr     sign, right3, #31
     uadd8   sign, sign, sign
     FENCE_ALU zero
-    sel     x2, a0, x0
-    sel     x3, a1, x1
+    sel     x2, left0, x0
+    sel     x3, left1, x1
     FENCE_ALU zero                      @ u | u + wrap
-    subs    b2, zero, b2
-    sbcs    b3, zero, b3
+    subs    right2, zero, right2
+    sbcs    right3, zero, right3
     sbcs    x2, x2, #0
     sbc     x3, x3, #0
-    strd    b2, b3, [sp, #Y + 16]
+    strd    right2, right3, [sp, #Y + 16]
     strd    x2, x3, [sp, #Y + 24]
     uadd8   sign, zero, zero            @ clears the GE flags
     b       .Lstep
 
 .Ldone:
     ldr     t, [sp, #OUT]
-    strd    a2, a3, [t]
-    strd    b2, b3, [t, #8]
-    WIPE    a2, a3                      @ this gadget | its caller; the pop clears the rest
+    strd    left2, left3, [t]
+    strd    right2, right3, [t, #8]
+    WIPE    left2, left3                @ this gadget | its caller; the pop clears the rest
     add     t, sp, #Y
-    stm     t!, {a0-a3}
-    stm     t, {a0-a3}
+    stm     t!, {left0-left3}
+    stm     t, {left0-left3}
     FENCE_ALU zero
     mla     t, zero, zero, zero         @ the accumulator buses
-    umaal   a0, a1, zero, zero
+    umaal   left0, left1, zero, zero
     add     sp, #OUT + 12
     pop     {r4-r11, pc}
-END hood_horner, a0, a1, a2, a3, b0, b1, b2, b3, x0, x1, x2, x3, limb, carry, w, m, g, t, sign, zero
+END hood_horner, left0, left1, left2, left3, right0, right1, right2, right3
+    RELEASE x0, x1, x2, x3, limb, carry, w, m, g, t, sign, zero

@@ -23,7 +23,7 @@ static const struct {
 
 /* An integer is below a row if its bits beyond the row's length are clear, and the rest is below.
  * The rows get shorter, so the first test is shared between them. */
-void hood_base_sample(hood_b32 one_hot[HOOD_PLANES], const hood_b32 planes[HOOD_BASE_BITS + 1])
+void hood_base_sample(hood_b32 one_hot[HOOD_SLICES], const hood_b32 slices[HOOD_BASE_BITS + 1])
 {
     static const uint32_t zeros[3] = {0};
     struct {
@@ -31,24 +31,24 @@ void hood_base_sample(hood_b32 one_hot[HOOD_PLANES], const hood_b32 planes[HOOD_
     } t;
     size_t cleared_from = HOOD_BASE_BITS;
 
-    hood_wipe(one_hot, HOOD_PLANES * sizeof(hood_b32));
+    hood_wipe(one_hot, HOOD_SLICES * sizeof(hood_b32));
     hood_b32_set(&one_hot[0], UINT32_MAX);
     hood_b32_set(&t.clear, UINT32_MAX);
     for (size_t i = 0; i < ROWS; i++) {
         size_t length = rcdt[i].length;
 
         if (length < cleared_from) {
-            hood_planes_borrow(&t.clear, &planes[length], zeros, cleared_from - length);
+            hood_slices_borrow(&t.clear, &slices[length], zeros, cleared_from - length);
             cleared_from = length;
         }
         hood_b32_set(&t.below, 0);
-        hood_planes_borrow(&t.below, planes, rcdt[i].words, length);
+        hood_slices_borrow(&t.below, slices, rcdt[i].words, length);
         hood_b32_and(&one_hot[i + 1], &t.below, &t.clear);
     }
-    /* Plane i holds z0 >= i, and differs from the next where z0 = i. */
+    /* Slice i holds z0 >= i, and differs from the next where z0 = i. */
     hood_b32_xor_array(one_hot, one_hot, &one_hot[1], ROWS);
-    hood_b32_copy(&one_hot[HOOD_BASE_SIGN_BIT], &planes[HOOD_BASE_BITS]);
-    hood_planes_transpose(one_hot);
+    hood_b32_copy(&one_hot[HOOD_BASE_SIGN_BIT], &slices[HOOD_BASE_BITS]);
+    hood_slices_transpose(one_hot);
     hood_wipe(&t, sizeof t);
 }
 

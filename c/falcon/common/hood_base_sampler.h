@@ -3,7 +3,7 @@
 #ifndef HOOD_BASE_SAMPLER_H
 #define HOOD_BASE_SAMPLER_H
 
-#include "hood_planes.h"
+#include "hood_slices.h"
 
 #define HOOD_BASE_BITS 72     /* of the uniform integer behind z0 */
 #define HOOD_BASE_SIGN_BIT 19 /* where a candidate has b */
@@ -13,9 +13,9 @@ typedef struct {
     hood_b32 one_hot;
 } hood_candidate;
 
-/* BaseSampler, bitsliced: planes 0 to 71 are the uniform integers, and plane 72 has the signs.
+/* BaseSampler, bitsliced: slices 0 to 71 are the uniform integers, and slice 72 has the signs.
  * Candidate i comes from lane i. */
-void hood_base_sample(hood_b32 one_hot[HOOD_PLANES], const hood_b32 planes[HOOD_BASE_BITS + 1]);
+void hood_base_sample(hood_b32 one_hot[HOOD_SLICES], const hood_b32 slices[HOOD_BASE_BITS + 1]);
 
 /* The candidate as integers: z - 1 in two's complement, and z0^2. Both have fresh masks. */
 void hood_candidate_integers(hood_b32 *z_minus_one, hood_b32 *z0_squared,

@@ -16,7 +16,7 @@
 typedef struct {
     hood_chacha8 generators[HOOD_SHARES];
     hood_b32 coins[4 * HOOD_CHACHA8_BLOCK_WORDS];
-    hood_b32 batch[HOOD_PLANES];
+    hood_b32 batch[HOOD_SLICES];
     size_t coins_used, batch_used;
 } hood_fresh_source;
 
@@ -25,7 +25,7 @@ typedef struct {
     size_t position;       /* the next byte of the stream */
     size_t batch_used;     /* the next candidate of the batch ... */
     size_t batch_position; /* ... and the position that it was taken from */
-    hood_b32 batch[HOOD_PLANES];
+    hood_b32 batch[HOOD_SLICES];
     hood_masked_chacha generator;
     hood_masked_shake seeds;
 } hood_replay_source;

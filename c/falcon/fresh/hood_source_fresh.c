@@ -10,10 +10,10 @@
 #include "hood_wipe.h"
 
 #define SALT_DRAWS 2 /* of 256 bits, so that the salt has all of its 320 */
-#define PLANE_BLOCKS 5
+#define SLICE_BLOCKS 5
 #define COIN_BLOCKS 4
 #define COIN_WORDS ((size_t)COIN_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS)
-#define CHACHA8_STACK_BYTES 160 /* at least the frame of hood_chacha8_blocks */
+#define CHACHA8_STACK_BYTES 192 /* at least the frame of hood_chacha8_blocks */
 
 int hood_source_salt(uint8_t salt[HOOD_SALT_BYTES], const uint8_t *extra, size_t extra_len)
 {
@@ -52,13 +52,13 @@ int hood_source_begin(hood_source *source)
 void hood_source_attempt(hood_source *source)
 {
     source->fresh.coins_used = COIN_WORDS;
-    source->fresh.batch_used = HOOD_PLANES;
+    source->fresh.batch_used = HOOD_SLICES;
 }
 
 /* One generator's output and working state are erased before the next one's can overwrite them. */
 static void draw(hood_fresh_source *fresh, hood_b32 *out, size_t blocks)
 {
-    uint32_t words[PLANE_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS];
+    uint32_t words[SLICE_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS];
 
     for (size_t share = 0; share < HOOD_SHARES; share++) {
         hood_chacha8_blocks(words, &fresh->generators[share], blocks);
@@ -69,11 +69,11 @@ static void draw(hood_fresh_source *fresh, hood_b32 *out, size_t blocks)
 
 static void refill_batch(hood_fresh_source *fresh)
 {
-    hood_b32 planes[PLANE_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS];
+    hood_b32 slices[SLICE_BLOCKS * HOOD_CHACHA8_BLOCK_WORDS];
 
-    draw(fresh, planes, PLANE_BLOCKS);
-    hood_base_sample(fresh->batch, planes);
-    hood_wipe(planes, sizeof planes);
+    draw(fresh, slices, SLICE_BLOCKS);
+    hood_base_sample(fresh->batch, slices);
+    hood_wipe(slices, sizeof slices);
     fresh->batch_used = 0;
 }
 
@@ -81,7 +81,7 @@ void hood_source_candidate(hood_source *source, hood_candidate *candidate)
 {
     hood_fresh_source *fresh = &source->fresh;
 
-    if (fresh->batch_used >= HOOD_PLANES) {
+    if (fresh->batch_used >= HOOD_SLICES) {
         refill_batch(fresh);
     }
     hood_b32_copy(&candidate->one_hot, &fresh->batch[fresh->batch_used++]);

@@ -61,7 +61,7 @@ static void need_bytes(hood_replay_source *replay, size_t bytes)
     if (replay->position > STREAM_BYTES - bytes) {
         hood_masked_chacha20(replay->stream, &replay->generator);
         replay->position = 0;
-        replay->batch_used = HOOD_PLANES;
+        replay->batch_used = HOOD_SLICES;
     }
 }
 
@@ -81,20 +81,20 @@ static void peek(hood_b32 *word, const hood_replay_source *replay, size_t positi
 /* The batch guesses that every try is of the usual length, and is dropped when one is not. */
 static void refill_batch(hood_replay_source *replay)
 {
-    hood_b32 planes[CANDIDATE_WORDS * HOOD_PLANES];
+    hood_b32 slices[CANDIDATE_WORDS * HOOD_SLICES];
 
-    hood_wipe(planes, sizeof planes);
+    hood_wipe(slices, sizeof slices);
     for (size_t word = 0; word < CANDIDATE_WORDS; word++) {
         size_t position = replay->position;
 
-        for (size_t lane = 0; lane < HOOD_PLANES && position <= LAST_CANDIDATE; lane++) {
-            peek(&planes[word * HOOD_PLANES + lane], replay, position + 4 * word);
+        for (size_t lane = 0; lane < HOOD_SLICES && position <= LAST_CANDIDATE; lane++) {
+            peek(&slices[word * HOOD_SLICES + lane], replay, position + 4 * word);
             position += USUAL_TRY_BYTES;
         }
-        hood_planes_transpose(&planes[word * HOOD_PLANES]);
+        hood_slices_transpose(&slices[word * HOOD_SLICES]);
     }
-    hood_base_sample(replay->batch, planes);
-    hood_wipe(planes, sizeof planes);
+    hood_base_sample(replay->batch, slices);
+    hood_wipe(slices, sizeof slices);
     replay->batch_used = 0;
 }
 
@@ -103,7 +103,7 @@ void hood_source_candidate(hood_source *source, hood_candidate *candidate)
     hood_replay_source *replay = &source->replay;
 
     need_bytes(replay, CANDIDATE_BYTES);
-    if (replay->batch_used >= HOOD_PLANES || replay->batch_position != replay->position) {
+    if (replay->batch_used >= HOOD_SLICES || replay->batch_position != replay->position) {
         refill_batch(replay);
     }
     hood_b32_copy(&candidate->one_hot, &replay->batch[replay->batch_used++]);

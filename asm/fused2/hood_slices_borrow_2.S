@@ -1,16 +1,16 @@
 #include "hood_asm.inc"
 
-/* hood_planes_borrow(borrow, x, bound, count) at two shares: borrow = (x - borrow < bound).
+/* hood_slices_borrow(borrow, x, bound, count) at two shares: borrow = (x - borrow < bound).
  * Security:   1-PINI. The borrow is put under a fresh word, and every step leaves it under that
- *             word plus terms that do not depend on it. So it is independent of each plane's mask,
- *             and each value depends on one share of the plane at most.
+ *             word plus terms that do not depend on it. So it is independent of each slice's mask,
+ *             and each value depends on one share of the slice at most.
  * Randomness: one word.
  * Method:     with t the bound's bit, spread, the next borrow is t ^ ((borrow ^ t) & (~x ^ t)).
  *             Share i of that AND is b[0] or b[1], as share i of ~x ^ t chooses. */
 out    .req r0
 x      .req r1
 bound  .req r2
-end    .req r3
+stop   .req r3
 b0     .req r4      @ the borrow
 b1     .req r5
 x0     .req r6
@@ -21,11 +21,11 @@ bits1  .req r10
 bits2  .req r12
 t      .req lr
 
-FUNCTION hood_planes_borrow
+FUNCTION hood_slices_borrow
     push    {r0, r4-r10, lr}
     DRAW    u, 1, b0, b1
     ldm     bound, {bits0, bits1, bits2}
-    add     end, x, end, lsl #3
+    add     stop, x, stop, lsl #3
     ldr     b0, [out]
     ldr     b1, [u]                     @ order: the mask parts the two shares
     ldr     u, [out, #4]
@@ -54,7 +54,7 @@ FUNCTION hood_planes_borrow
     lsrs    bits2, bits2, #1
     rrxs    bits1, bits1
     rrx     bits0, bits0
-    cmp     x, end
+    cmp     x, stop
     bne     1b
 
     str     b0, [out]
@@ -62,4 +62,4 @@ FUNCTION hood_planes_borrow
     str     b1, [out, #4]
     FENCE_MEM b1                        @ this gadget | its caller
     pop     {r0, r4-r10, pc}
-END hood_planes_borrow, out, x, bound, end, b0, b1, x0, x1, u, bits0, bits1, bits2, t
+END hood_slices_borrow, out, x, bound, stop, b0, b1, x0, x1, u, bits0, bits1, bits2, t

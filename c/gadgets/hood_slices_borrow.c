@@ -1,7 +1,7 @@
-/* Any share count: one AND or OR for each plane, as the bound's bit says. */
-#include "hood_planes.h"
+/* Any share count: one AND or OR for each slice, as the bound's bit says. */
+#include "hood_slices.h"
 
-void hood_planes_borrow(hood_b32 *borrow, const hood_b32 *x, const uint32_t bound[3], size_t count)
+void hood_slices_borrow(hood_b32 *borrow, const hood_b32 *x, const uint32_t bound[3], size_t count)
 {
     hood_b32 *reached = borrow; /* its complement, while the loop runs */
 

@@ -2,7 +2,7 @@
 
 #define STRIDE (4 * HOOD_SHARES)
 
-/* hood_planes_xor_rotate(z, x, y, skew, turn): z[(j + turn) % 32] = x[j] ^ ror(y[j], skew).
+/* hood_slices_xor_rotate(z, x, y, skew, turn): z[(j + turn) % 32] = x[j] ^ ror(y[j], skew).
  * Security:   share-wise. One share is finished, and fenced off, before the next is read.
  * Randomness: none. */
 z      .req r0
@@ -12,7 +12,7 @@ skew   .req r3
 u      .req r4
 v      .req r5
 start  .req r6      @ where x[0] goes
-end    .req r12     @ of z
+stop   .req r12     @ of z
 shares .req lr
 
 .macro UNTIL limit
@@ -25,24 +25,24 @@ shares .req lr
     bne     1b
 .endm
 
-FUNCTION hood_planes_xor_rotate
+FUNCTION hood_slices_xor_rotate
     push    {r0, r4-r6, lr}
     ldr     u, [sp, #20]                @ turn
     mov     v, #STRIDE
     mla     start, u, v, z
-    add     end, z, #32 * STRIDE
+    add     stop, z, #32 * STRIDE
     mov     shares, #HOOD_SHARES
 2:  mov     z, start
-    UNTIL   end
+    UNTIL   stop
     sub     z, z, #32 * STRIDE
     UNTIL   start
     sub     x, x, #32 * STRIDE - 4
     sub     y, y, #32 * STRIDE - 4
     add     start, start, #4
-    add     end, end, #4
+    add     stop, stop, #4
     WIPE    v                           @ this share | the next; the comparison drove the ALU
     FENCE_MEM u
     subs    shares, shares, #1
     bne     2b
     pop     {r0, r4-r6, pc}
-END hood_planes_xor_rotate, z, x, y, skew, u, v, start, end, shares
+END hood_slices_xor_rotate, z, x, y, skew, u, v, start, stop, shares

@@ -2,7 +2,7 @@
 
 #define STRIDE (4 * HOOD_SHARES)
 
-/* hood_planes_transpose(x): bit i of x[j] changes places with bit j of x[i].
+/* hood_slices_transpose(x): bit i of x[j] changes places with bit j of x[i].
  * Security:   share-wise. One share is finished, and fenced off, before the next is read.
  * Randomness: none.
  * Method:     five stages of block exchanges: three on eight rows at a time, then two on four. */
@@ -39,7 +39,7 @@ shares .req lr
     .endr
 .endm
 
-FUNCTION hood_planes_transpose
+FUNCTION hood_slices_transpose
     push    {r0, r4-r9, lr}
     mov     shares, #HOOD_SHARES
 1:  mov     groups, #4
@@ -80,4 +80,4 @@ FUNCTION hood_planes_transpose
     subs    shares, shares, #1
     bne     1b
     pop     {r0, r4-r9, pc}
-END hood_planes_transpose, x, w0, w1, w2, w3, w4, w5, w6, w7, t, groups, shares
+END hood_slices_transpose, x, w0, w1, w2, w3, w4, w5, w6, w7, t, groups, shares
