@@ -196,7 +196,7 @@ class Device:
     def _call(
         self, command: Command, data: bytes = b"", progress: OnProgress = None, stall: float = 0
     ) -> bytes:
-        heartbeat = (lambda cycles: progress(Progress("working", cycles))) if progress else None
+        heartbeat = (lambda done: progress(Progress("working", done, 100))) if progress else None
         status, reply = self.link.request(command, data, heartbeat, stall)
         if status != Status.OK:
             raise error_for(status)

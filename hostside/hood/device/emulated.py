@@ -17,7 +17,7 @@ from hood.images import Config, firmware_image
 
 # ldscripts/mps2-an386.ld
 _CODE, _RAM, _SIZE = 0x0000_0000, 0x2000_0000, 4 << 20
-_DWT_CYCCNT = 0xE000_1004
+_DWT_CYCCNT, _CPACR = 0xE000_1004, 0xE000_ED88
 
 _SYS_OPEN, _SYS_WRITE, _SYS_READ = 0x01, 0x05, 0x06
 _CONSOLE, _URANDOM = 1, 2
@@ -42,6 +42,7 @@ class EmulatorTransport:
             read=lambda _address, _size: machine.cycles & 0xFFFF_FFFF,
             write=lambda _address, _size, _value: None,
         )
+        machine.map(_CPACR, 4)
         machine.on_breakpoint = self._semihost
         machine.load(image)
         machine.reset(_CODE)

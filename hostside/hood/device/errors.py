@@ -1,7 +1,9 @@
 """What can go wrong with a device. Each message is one line that names the cause."""
 
+from hood.errors import HoodError
 
-class DeviceError(Exception):
+
+class DeviceError(HoodError):
     """The base of every error of this package."""
 
 
@@ -23,6 +25,10 @@ class EntropyError(DeviceError):
 
 class BadKeyError(DeviceError):
     """The device refuses a key."""
+
+
+class KeyRangeError(BadKeyError):
+    """A true key, which the fast engine cannot hold."""
 
 
 class NoKeyError(DeviceError):

@@ -20,7 +20,7 @@ _RESEND_AFTER = 1.0  # seconds without a sign of life
 _REQUEST_OVERHEAD = 10  # stuffing, header, CRC-32, CRC-8 and end
 _REPLY_OVERHEAD = 32  # likewise, with the acknowledgement and one progress frame
 
-Heartbeat = Callable[[int], None]  # takes the cycles spent so far
+Heartbeat = Callable[[int], None]  # takes the percentage done
 
 
 class Link:

@@ -51,6 +51,8 @@ class Status(IntEnum):
     GADGET = 0x1A
     CLOCK = 0x1B
     CRASH = 0x1C
+    KEY_RANGE = 0x1D
+    BAD_PUBLIC_KEY = 0x1E
 
 
 class Key(IntEnum):
@@ -77,12 +79,17 @@ _ERRORS: dict[int, tuple[type[errors.DeviceError], str]] = {
     Status.DEGREE: (errors.UnsupportedError, "the firmware has no room for this degree"),
     Status.NO_KEY: (errors.NoKeyError, "the device has no key: provision it first"),
     Status.KEY_EXISTS: (errors.KeyExistsError, "the device already has a key"),
-    Status.BAD_KEY: (errors.BadKeyError, "not a valid Falcon key"),
+    Status.BAD_KEY: (errors.BadKeyError, "not a valid Falcon secret key"),
+    Status.KEY_RANGE: (
+        errors.KeyRangeError,
+        "this key would overflow the fast engine: use the exact engine",
+    ),
+    Status.BAD_PUBLIC_KEY: (errors.BadKeyError, "not a valid Falcon public key"),
     Status.ENTROPY: (errors.EntropyError, "the device's random number generator has failed"),
     Status.FLASH: (errors.HardwareError, "the device could not write its flash"),
     Status.FAULT: (errors.HardwareError, "the device found its key or its result corrupt"),
     Status.GADGET: (errors.UnsupportedError, "the firmware does not have this gadget"),
-    Status.CLOCK: (errors.HardwareError, "the device's clock did not start"),
+    Status.CLOCK: (errors.HardwareError, "the device's clock did not start: supply it, then reset"),
     Status.CRASH: (errors.HardwareError, "the firmware crashed, and is restarting"),
 }
 
@@ -151,7 +158,7 @@ class Cost:
 
 @dataclass(frozen=True)
 class Progress:
-    """`stage` is "sending" while a message goes out, in bytes, and then "working", in cycles."""
+    """`stage` is "sending" while a message goes out, in bytes, and then "working", in percent."""
 
     stage: str
     done: int

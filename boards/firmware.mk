@@ -1,0 +1,113 @@
+# The firmware, and flashing it. docs/boards.md describes the settings.
+
+# `emulator` is the board inside the `hood` command.
+BOARDS  := stm32f4discovery cw308t-stm32f415 nucleo-l4r5zi mps2-an386 emulator
+CAPTURE ?= 0
+DEGREE  ?= 512
+CLOCK   ?= bench
+PROBE   ?= stlink
+OPENOCD ?= openocd
+
+.PHONY: firmware flash protect openocd-check
+firmware: ## BOARD=name OUT=dir [SHARES=2] [ENGINE=exact] [CAPTURE=0]: hood.elf, .bin and .hex
+flash: ## BOARD=name [PROBE=stlink], with the firmware's settings: program it through OpenOCD
+protect: ## BOARD=name [PROBE=stlink]: turn readout protection on, at the reversible level
+
+ifneq ($(filter firmware flash protect openocd-check,$(MAKECMDGOALS)),)
+
+# $(call one_of,SETTING,values)
+one_of = $(if $(filter-out 1,$(words $($1)))$(filter-out $2,$($1)), \
+              $(error $1=$($1) is unknown: use one of $2))
+$(call one_of,BOARD,$(BOARDS))
+$(call one_of,CAPTURE,0 1)
+$(call one_of,DEGREE,512 1024)
+$(call one_of,CLOCK,bench fast)
+ifneq ($(SOURCE),fresh)
+$(error the firmware has the fresh source only: replay is for tests and make pqm4-export)
+endif
+
+include boards/$(BOARD)/board.mk
+
+ifneq ($(and $(OPENCM3_DIR),$(BOARD_LIBRARIES)),)
+OPENCM3_SUFFIX := -opencm3-$(firstword $(shell echo '$(abspath $(OPENCM3_DIR))' | cksum))
+endif
+FIRMWARE_DIR := $(ARM_DIR)/firmware/$(BOARD)-$(DEGREE)-$(CLOCK)-capture$(CAPTURE)$(OPENCM3_SUFFIX)
+FIRMWARE_ELF := $(FIRMWARE_DIR)/hood.elf
+FIRMWARE_STACK_BYTES := 12288
+
+FIRMWARE_SOURCES := boards/cortex-m4/startup.c $(wildcard boards/firmware/*.[cS]) $(BOARD_SOURCES)
+FIRMWARE_FLAGS   := -Iboards/$(BOARD) -Iboards/firmware -Iboards/cortex-m4 $(BOARD_FLAGS) \
+                    -I$(CONFIG_INCLUDE) -Ic/include -Ic/base -Iasm/macros \
+                    -DFIRMWARE_CAPTURE=$(CAPTURE) -DFIRMWARE_DEGREE=$(DEGREE)u \
+                    -DFIRMWARE_FAST_CLOCK=$(if $(filter fast,$(CLOCK)),1,0) \
+                    -DFIRMWARE_OPENCM3=$(if $(OPENCM3_SUFFIX),1,0)
+ifeq ($(CAPTURE),1)
+FIRMWARE_SOURCES += boards/capture/capture.c
+FIRMWARE_FLAGS   += -Iboards/capture
+CAPTURE_TARGETS  := $(FIRMWARE_DIR)/capture_targets.s
+
+$(CAPTURE_TARGETS): $(ARM_LIBRARY) boards/capture/targets.awk
+	@mkdir -p $(@D)
+	@$(CROSS)nm $< | awk -f boards/capture/targets.awk > $@
+endif
+FIRMWARE_OBJECTS := $(FIRMWARE_SOURCES:%=$(FIRMWARE_DIR)/%.o)
+
+$(FIRMWARE_OBJECTS): $(FIRMWARE_DIR)/%.o: % $(CONFIG_HEADERS) boards/firmware.mk \
+                                          boards/$(BOARD)/board.mk | need-cross-compiler
+	@mkdir -p $(@D)
+	@$(ARM_CC) $(ARM_CFLAGS) -MMD -MP $(FIRMWARE_FLAGS) -c $< -o $@
+
+$(FIRMWARE_ELF): $(FIRMWARE_OBJECTS) $(CAPTURE_TARGETS) $(ARM_LIBRARY) $(BOARD_LIBRARIES) \
+                 ldscripts/$(BOARD_LDSCRIPT) ldscripts/sections.ld
+	@$(ARM_CC) $(ARM_ARCH) -nostartfiles -Wl,--gc-sections,--wrap=hood_rand_fill \
+	    -Wl,--defsym=stack_bytes=$(FIRMWARE_STACK_BYTES) -Lldscripts -Wl,-T$(BOARD_LDSCRIPT) \
+	    $(filter-out %.ld,$^) -o $@
+
+-include $(FIRMWARE_OBJECTS:.o=.d)
+
+ifneq ($(filter firmware,$(MAKECMDGOALS)),)
+ifeq ($(OUT),)
+$(error make firmware needs OUT=dir)
+endif
+endif
+
+firmware: $(FIRMWARE_ELF)
+	@mkdir -p '$(OUT)'
+	@cp $< '$(OUT)/hood.elf'
+	@$(CROSS)objcopy -O binary $< '$(OUT)/hood.bin'
+	@$(CROSS)objcopy -O ihex $< '$(OUT)/hood.hex'
+	@echo 'Wrote $(OUT)/hood.elf, .bin and .hex: $(BOARD), $(ENGINE) engine, $(SHARES) shares,' \
+	    "up to Falcon-$$(($$(echo MAX_DEGREE \
+	        | $(ARM_CC) -E -P $(FIRMWARE_FLAGS) -imacros memory.h - | tr -d 'u\n')))"
+	$(if $(filter 1,$(CAPTURE)),@echo 'This is a capture image: never give it a real key.')
+
+# ---- OpenOCD.
+
+ifneq ($(filter flash protect openocd-check,$(MAKECMDGOALS)),)
+ifeq ($(OPENOCD_TARGET),)
+$(error BOARD=$(BOARD) is emulated, so there is nothing to flash: see docs/boards.md)
+endif
+ifeq ($(shell command -v $(OPENOCD)),)
+$(error $(OPENOCD) is missing: install OpenOCD)
+endif
+endif
+
+# OpenOCD prefers JTAG where a probe has it, but these boards bring out SWD. ST-Link picks its own.
+OPENOCD_SETUP = $(OPENOCD) -f interface/$(PROBE).cfg \
+                $(if $(filter stlink,$(PROBE)),,-c 'transport select $(PROBE_TRANSPORT)') \
+                -f target/$(OPENOCD_TARGET).cfg
+PROBE_TRANSPORT ?= $(if $(filter stlink-dap,$(PROBE)),dapdirect_swd,swd)
+
+flash: $(FIRMWARE_ELF)
+	$(OPENOCD_SETUP) -c 'program $< verify reset exit'
+
+# `lock` sets level 1. Nothing here ever sets level 2, which cannot be undone.
+protect:
+	$(OPENOCD_SETUP) -c 'init; reset halt; $(OPENOCD_TARGET:stm32f4x=stm32f2x) lock 0; shutdown'
+	@echo 'Unplug the board and plug it in again.'
+
+# Parses the configuration, and touches no probe.
+openocd-check:
+	$(OPENOCD_SETUP) -c shutdown
+
+endif

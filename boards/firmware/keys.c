@@ -1,0 +1,161 @@
+#include "keys.h"
+
+#include "buffer.h"
+#include "commands.h"
+#include "hood_wipe.h"
+#include "key_store.h"
+#include "memory.h"
+#include "meter.h"
+
+#define NO_KEY (-1)
+
+static int held = NO_KEY;
+
+void keys_drop(void)
+{
+    hood_key_wipe(&key);
+    held = NO_KEY;
+}
+
+enum status keys_select(uint8_t which)
+{
+    struct stored_key stored;
+
+    if (which == held) {
+        return STATUS_OK;
+    }
+    if (which != KEY_PROVISIONED) {
+        return which == KEY_IMPORTED ? STATUS_SEQUENCE : STATUS_ARGUMENT;
+    }
+    if (!key_store_find(&stored)) {
+        return STATUS_NO_KEY;
+    }
+    keys_drop();
+    const int result =
+        hood_key_load(&key, (const uint8_t *)stored.saved, stored.length, &workspace);
+    if (result == HOOD_OK) {
+        held = KEY_PROVISIONED;
+    }
+    return status_of(result);
+}
+
+static enum status check_logn(uint8_t logn)
+{
+    if (logn != 9 && logn != 10) {
+        return STATUS_ARGUMENT;
+    }
+    return 1u << logn <= MAX_DEGREE ? STATUS_OK : STATUS_DEGREE;
+}
+
+static enum status publish_public_key(struct reply *reply, enum status status)
+{
+    size_t length = BUFFER_BYTES;
+
+    buffer_clear();
+    if (status == STATUS_OK) {
+        status = status_of(hood_key_public(buffer.data, &length, &key));
+    }
+    return buffer_publish(reply, status, length);
+}
+
+/* Fills `key` from the uploaded secret key if logn is 0, and with a new key otherwise. */
+static enum status obtain_key(uint8_t logn)
+{
+    const enum status ready =
+        logn != 0 ? check_logn(logn) : (buffer.uploaded != 0 ? STATUS_OK : STATUS_SEQUENCE);
+
+    if (ready != STATUS_OK) {
+        return ready;
+    }
+    keys_drop();
+    meter_reset();
+    meter_start();
+    const int result = logn != 0 ? hood_key_generate(&key, 1u << logn, &workspace)
+                                 : hood_key_import(&key, buffer.data, buffer.uploaded, &workspace);
+    meter_finish();
+    buffer_clear();
+    return status_of(result);
+}
+
+/* The saved form passes through the workspace, which is idle. */
+static enum status store_key(void)
+{
+    struct stored_key saved = {workspace.memory, workspace.size,
+                               hood_key_degree(&key) == 512 ? 9 : 10};
+    enum status status = status_of(hood_key_save(workspace.memory, &saved.length, &key));
+
+    if (status == STATUS_OK && !key_store_write(&saved)) {
+        status = STATUS_FLASH;
+    }
+    hood_wipe(workspace.memory, saved.length);
+    return status;
+}
+
+enum status command_generate(struct reply *reply, const struct request *request)
+{
+    const enum status status = check_logn(request->data[0]);
+
+    if (status != STATUS_OK) {
+        return status;
+    }
+    const unsigned degree = 1u << request->data[0];
+    const size_t secret_bytes = HOOD_SECRET_KEY_BYTES(degree);
+
+    buffer_clear();
+    meter_reset();
+    meter_start();
+    const int result = hood_keypair(buffer.data + secret_bytes, buffer.data, degree, &workspace);
+    meter_finish();
+    return buffer_publish(reply, status_of(result), secret_bytes + HOOD_PUBLIC_KEY_BYTES(degree));
+}
+
+enum status command_import(struct reply *reply, const struct request *request)
+{
+    const enum status status = obtain_key(0);
+
+    (void)request;
+    if (status == STATUS_OK) {
+        held = KEY_IMPORTED;
+    }
+    return publish_public_key(reply, status);
+}
+
+enum status command_provision(struct reply *reply, const struct request *request)
+{
+    const bool replace = request->data[1] == 1;
+    struct stored_key stored;
+    enum status status = STATUS_KEY_EXISTS;
+
+    if (replace || !key_store_find(&stored)) {
+        status = obtain_key(request->data[0]);
+    }
+    if (status == STATUS_OK) {
+        status = store_key();
+        keys_drop();
+    }
+    if (status == STATUS_OK) {
+        /* From the flash, so that the host gets a public key only for a key that loads. */
+        status = keys_select(KEY_PROVISIONED);
+    }
+    return publish_public_key(reply, status);
+}
+
+enum status command_public_key(struct reply *reply, const struct request *request)
+{
+    return publish_public_key(reply, keys_select(request->data[0]));
+}
+
+enum status command_forget(struct reply *reply, const struct request *request)
+{
+    (void)reply;
+    (void)request;
+    keys_drop();
+    buffer_clear();
+    return STATUS_OK;
+}
+
+enum status command_erase(struct reply *reply, const struct request *request)
+{
+    command_forget(reply, request);
+    return key_store_erase() ? STATUS_OK : STATUS_FLASH;
+}
