@@ -2,6 +2,7 @@
 
 import dataclasses
 import random
+import struct
 from collections.abc import Callable
 from pathlib import Path
 
@@ -80,6 +81,15 @@ class Library(Machine):
         self.write(address, data)
         self.heap += (len(data) + 15) & ~7
         return address
+
+    def turn_masks_off(self) -> None:
+        """Makes the generator give zeros from now on, as a control for leakage tests."""
+        fill, zeros = map(self.image.address, ("hood_rand_fill", "harness_fill_zeros"))
+        offset = (zeros - fill - 4) >> 1
+        sign = offset >> 23 & 1  # B.W, within 4 MiB: J1 and J2 are both 1
+        jump = (0xF000 | sign << 10 | offset >> 11 & 0x3FF, 0xB800 | offset & 0x7FF)
+        self.write(fill, struct.pack("<2H", *jump))
+        self.write_word(self.image.address("hood_rand_pool"), 0)
 
     def _words_drawn(self) -> int:
         unused = self.read_word(self.pool.address) // 4 if self.pool else 0

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct Engine Engine;
 struct Engine {
     Core core;
+    Word buses[8]; /* room for a Buses */
     Moments *sums; /* null: take no samples */
     uint8_t *weights; /* null, or [sample][lane] */
     Origin *origins;
@@ -39,7 +40,7 @@ struct Engine {
     Region *ram;
     Word *memory; /* the lanes' RAM. A page is copied from the Machine when first touched. */
     uint8_t *present;
-    _Alignas(32) Word buses[8], generator[4];
+    _Alignas(32) Word generator[4];
     jmp_buf escape;
 };
 

@@ -1,0 +1,1 @@
+"""Fixed-versus-random leakage tests on the linked ARM code (docs/instruments.md)."""

@@ -1,0 +1,220 @@
+"""The fixed-versus-random procedure, whatever the traces come from."""
+
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hood.leakage import statistics
+from hood.leakage.lockstep import CHANNELS, LANES, Divergence, Schedule
+from hood.leakage.statistics import Estimate
+
+Progress = Callable[[float, float | None], None]
+Scores = NDArray[np.float32]
+
+_PLOT_POINTS = 2000
+_CHECKPOINTS = 8
+_CHUNK = 1 << 20  # samples whose statistics are worked out at once
+
+
+class Population(ABC):
+    """One class of traces, kept as running sums."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+        self.sums = np.zeros((len(schedule), 4), np.uint64)
+        self.traces = 0
+        # At second order: the samples that are paired, and sums[later, gap - 1, power].
+        self.chosen = np.zeros(0, np.uint32)
+        self.pairs = np.zeros((0, 0, 2), np.int64)
+
+    @abstractmethod
+    def acquire(self, batches: int) -> None:
+        """Adds so many batches of new traces to the sums."""
+
+    def grow(self, traces: int) -> None:
+        if (batches := -(-(traces - self.traces) // LANES)) > 0:
+            self.acquire(batches)
+            self.traces += batches * LANES
+
+    def forget(self) -> None:
+        self.sums[:], self.pairs[:], self.traces = 0, 0, 0
+
+    def estimates(self, test: str) -> Iterator[Estimate]:
+        rows = self.pairs.reshape(-1, 2) if test == "pair" else self.sums
+        for start in range(0, len(rows), _CHUNK):
+            sums = rows[start : start + _CHUNK]
+            if test == "variance":
+                yield statistics.variance_estimate(sums, self.traces)
+            else:
+                yield statistics.mean_estimate(sums[:, 0], sums[:, 1], self.traces)
+
+
+@dataclass
+class Comparison:
+    label: str
+    fixed: Population
+    random: Population
+
+    def scores(self) -> dict[str, Scores]:
+        """The t of each sample's mean and variance, and of each pair's product."""
+        scores = {}
+        for test in ("mean", "variance", "pair") if self.fixed.pairs.size else ("mean", "variance"):
+            parts = zip(self.fixed.estimates(test), self.random.estimates(test), strict=True)
+            scores[test] = np.concatenate(list(itertools.starmap(statistics.welch, parts)))
+        return scores
+
+    def samples_of(self, test: str, index: int) -> tuple[int, int | None]:
+        if test != "pair":
+            return index, None
+        later, gap = divmod(index, self.fixed.pairs.shape[1])
+        return int(self.fixed.chosen[later]), int(self.fixed.chosen[later - gap - 1])
+
+
+@dataclass(frozen=True)
+class Finding:
+    address: int
+    channel: str
+    test: str  # mean, variance or pair; "differs" for an address, a path or a duration
+    t: float
+    scenario: str
+    sample: int = 0
+    partner: tuple[int, str] | None = None  # the address and channel of a pair's earlier sample
+
+
+@dataclass
+class Report:
+    traces: int  # in each class
+    comparisons: int = 0
+    samples: int = 0  # in the longest trace
+    tests: int = 0
+    threshold: float = statistics.MIN_THRESHOLD
+    largest: float = 0.0  # |t|, in the first run
+    unconfirmed: int = 0  # crossed the threshold in the first run only
+    findings: list[Finding] = field(default_factory=list)  # in the order of execution
+    residue: list[str] = field(default_factory=list)  # what still held a share after the return
+    # For the plots. The curves are of the comparison with the largest |t|: the greatest |t| in each
+    # of a number of equal stretches of the trace.
+    scenario: str = ""
+    curve_samples: int = 0
+    curves: dict[str, list[float]] = field(default_factory=dict)
+    growth: list[tuple[int, float]] = field(default_factory=list)  # (traces, largest |t|)
+
+    @property
+    def leaks(self) -> bool:
+        return bool(self.findings)
+
+
+def _largest(scores: dict[str, Scores]) -> float:
+    return max(float(np.abs(t).max(initial=0)) for t in scores.values())
+
+
+def envelope(t: Scores) -> list[float]:
+    edges = np.unique(np.linspace(0, len(t), _PLOT_POINTS, endpoint=False).astype(int))
+    return [round(float(x), 2) for x in np.maximum.reduceat(np.minimum(np.abs(t), 1e6), edges)]
+
+
+def _populations(comparisons: Sequence[Comparison]) -> list[Population]:
+    return list({id(p): p for c in comparisons for p in (c.random, c.fixed)}.values())
+
+
+def assess(
+    comparisons: Sequence[Comparison],
+    traces: int,
+    progress: Progress | None = None,
+    growth: bool = True,
+) -> Report:
+    """Runs every comparison. What crosses the threshold must cross it again on new traces."""
+    report = Report(-(-traces // LANES) * LANES, len(comparisons))
+    populations = _populations(comparisons)
+    steps = range(_CHECKPOINTS if growth else 1)
+    stages = sorted({-(-(report.traces >> step) // LANES) * LANES for step in steps})
+    scores: list[dict[str, Scores]] = []
+    try:
+        for stage in stages:
+            for population in populations:
+                scenario = next(c.label for c in comparisons if population in (c.fixed, c.random))
+                while population.traces < stage:
+                    step = max(LANES, 10**9 // len(population.schedule))
+                    population.grow(min(stage, population.traces + step))
+                    if progress:
+                        progress(
+                            sum(p.traces for p in populations), report.traces * len(populations)
+                        )
+            scores = [comparison.scores() for comparison in comparisons]
+            report.growth.append((stage, min(max(map(_largest, scores), default=0), 1e6)))
+        _summarise(report, comparisons, scores)
+        _confirm(report, comparisons, scores)
+    except Divergence as divergence:
+        report.largest = float("inf")
+        report.findings = [
+            Finding(divergence.address, divergence.use, "differs", report.largest, scenario)
+        ]
+    return report
+
+
+def _summarise(
+    report: Report, comparisons: Sequence[Comparison], scores: list[dict[str, Scores]]
+) -> None:
+    report.tests = sum(int(np.count_nonzero(t)) for each in scores for t in each.values())
+    report.threshold = statistics.threshold(report.tests)
+    if comparisons:
+        worst, its = max(zip(comparisons, scores, strict=True), key=lambda pair: _largest(pair[1]))
+        report.samples = max(len(comparison.fixed.schedule) for comparison in comparisons)
+        report.largest, report.scenario = _largest(its), worst.label
+        report.curve_samples = len(worst.fixed.schedule)
+        for test, t in its.items():
+            if test == "pair":  # drawn at the later sample
+                later = np.abs(t).reshape(len(worst.fixed.chosen), -1).max(axis=1)
+                t = np.zeros(report.curve_samples, np.float32)
+                t[worst.fixed.chosen] = later
+            report.curves[test] = envelope(t)
+
+
+def _confirm(
+    report: Report, comparisons: Sequence[Comparison], scores: list[dict[str, Scores]]
+) -> None:
+    suspects = [
+        (
+            comparison,
+            {test: np.flatnonzero(np.abs(t) > report.threshold) for test, t in first.items()},
+            first,
+        )
+        for comparison, first in zip(comparisons, scores, strict=True)
+        if _largest(first) > report.threshold
+    ]
+    for population in _populations([comparison for comparison, _, _ in suspects]):
+        population.forget()
+        population.grow(report.traces)
+    found: dict[tuple[int, str], Finding] = {}
+    for comparison, candidates, first in suspects:
+        second, origins = comparison.scores(), comparison.fixed.schedule.origins
+        for test, indices in candidates.items():
+            again = second[test][indices] * np.sign(first[test][indices])
+            confirmed = indices[again > statistics.threshold(len(indices))]
+            report.unconfirmed += len(indices) - len(confirmed)
+            strongest = confirmed[np.argsort(-np.abs(first[test][confirmed]), kind="stable")]
+            window = comparison.fixed.pairs.shape[1]
+            at = origins[
+                comparison.fixed.chosen[strongest // window] if test == "pair" else strongest
+            ]
+            places = at["address"].astype(np.int64) << 8 | at["channel"]
+            for index in strongest[np.unique(places, return_index=True)[1]]:
+                finding = _finding(comparison, test, int(index), float(first[test][index]))
+                key = finding.address, finding.channel
+                if key not in found or abs(finding.t) > abs(found[key].t):
+                    found[key] = finding
+    report.findings = sorted(found.values(), key=lambda finding: finding.sample)
+
+
+def _finding(comparison: Comparison, test: str, index: int, t: float) -> Finding:
+    def origin(sample: int) -> tuple[int, str]:
+        entry = comparison.fixed.schedule.origins[sample]
+        return int(entry["address"]), CHANNELS[entry["channel"]]
+
+    sample, earlier = comparison.samples_of(test, index)
+    partner = None if earlier is None else origin(earlier)
+    return Finding(*origin(sample), test, t, comparison.label, sample, partner)

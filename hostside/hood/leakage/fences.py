@@ -1,0 +1,79 @@
+"""Removes a gadget's fences from the binary, one at a time, to see that the test notices each."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from hood.emulator import Fault, Library
+from hood.emulator.gadget_calls import first_error, run_case
+from hood.gadgets.frame import Frame, modes
+from hood.gadgets.spec import Gadget
+from hood.leakage import sources
+from hood.leakage.gadget import GadgetTest
+
+_FENCE = re.compile(r"(FENCE\w*|WIPE\w*)\b")
+_NARROW_NOP, _WIDE_NOP = b"\x00\xbf", b"\xaf\xf3\x00\x80"
+_GENERATOR = ("hood_chacha8", "hood_rand")
+
+
+@dataclass(frozen=True)
+class Fence:
+    """One source line. Inside a macro or a loop, it stands for every copy that the gadget runs."""
+
+    line: str
+    text: str
+    spans: tuple[tuple[int, int], ...]
+
+
+def fences_of(library: Library, gadget: Gadget, own_only: bool = False) -> list[Fence]:
+    """The FENCE_* and WIPE* calls that a gadget executes, or only those in its own file."""
+    image, frame = library.image, Frame(gadget, library.config.shares)
+    library.start_profile()
+    for case in [*filter(None, map(frame.adapt, gadget.fixed)), *frame.random_cases(1, Random(0))]:
+        run_case(library, frame, case, np.random.default_rng(0))
+    ran = (
+        [gadget.symbol]
+        if own_only
+        else [n for n in library.profile() if not n.startswith(_GENERATOR)]
+    )
+    copies: dict[tuple[str, str], list[tuple[int, int]]] = {}
+    for file in sorted({image.source_file(image.address(name)) for name in ran}):
+        found = [s for s in sources.statements(image, library.config, file) if _FENCE.match(s.text)]
+        lines = {statement.line for statement in found}
+        for s in found:
+            if not lines.intersection(s.callers) and library.sites(s.start, 2)["cycles"][0]:
+                copies.setdefault((s.line, s.text), []).append((s.start, s.end))
+    return [Fence(*key, tuple(spans)) for key, spans in copies.items()]
+
+
+@contextmanager
+def removed(library: Library, fence: Fence) -> Iterator[None]:
+    originals = [(start, library.read(start, end - start)) for start, end in fence.spans]
+    for start, code in originals:
+        library.write(start, _WIDE_NOP * (len(code) // 4) + _NARROW_NOP * (len(code) % 4 // 2))
+    try:
+        yield
+    finally:
+        for start, code in originals:
+            library.write(start, code)
+
+
+def effect_of_removing(library: Library, gadget: Gadget, fence: Fence, traces: int) -> str:
+    """ "leak"; "residue" (a share stays behind); "wrong" (it was no mere fence); or "none"."""
+    with removed(library, fence):
+        try:
+            if first_error(library, gadget, 4):
+                return "wrong"
+            test = GadgetTest(library, gadget)
+            for count in sorted({min(1024, traces), traces}):  # most removals are plain to see
+                for mode in modes(gadget):
+                    report = test.run(count, only=[mode], inputs=3)
+                    if report.leaks or report.residue:
+                        return "leak" if report.leaks else "residue"
+        except Fault:
+            return "wrong"
+    return "none"
