@@ -101,9 +101,10 @@ PUBLIC_HEADERS := $(wildcard c/include/*.h) $(CONFIG_HEADERS)
 
 .PHONY: lib arm-library need-cross-compiler
 lib: $(ARM_LIBRARY) ## OUT=dir [SHARES=2] [ENGINE=exact] [FLOAT_ABI=hard]: libhood.a and headers
-	@mkdir -p '$(OUT)/include'
+	@mkdir -p '$(OUT)/include' '$(OUT)/src'
 	@cp $(ARM_LIBRARY) '$(OUT)/'
 	@cp $(PUBLIC_HEADERS) '$(OUT)/include/'
+	@cp boards/stm32/hood_stm32_entropy.c '$(OUT)/src/'
 	@echo 'Wrote $(OUT)/libhood.a and $(OUT)/include ($(ENGINE) engine, $(SHARES) shares)'
 
 ifneq ($(filter lib,$(MAKECMDGOALS)),)

@@ -47,7 +47,14 @@ const char *hood_error_text(int error);
 #define HOOD_SAVED_KEY_BYTES(degree) (12u + 7u * (degree) / 4u + HOOD_SHARES * (4u * (degree) + 4u))
 #define HOOD_KEY_BYTES(degree) \
     ((HOOD_SAVED_KEY_BYTES(degree) + 7u) / 8u * 8u + HOOD_ENGINE_KEY_BYTES(degree))
-#define HOOD_WORKSPACE_BYTES(degree) (2u * (degree) + HOOD_ENGINE_WORKSPACE_BYTES(degree))
+
+/* A workspace for every function. One that only imports, loads and signs may be smaller, and so may
+ * one for hood_keypair alone. */
+#define HOOD_WORKSPACE_BYTES(degree) \
+    (HOOD_SIGN_WORKSPACE_BYTES(degree) > 60u * (degree) ? HOOD_SIGN_WORKSPACE_BYTES(degree) \
+                                                        : 60u * (degree))
+#define HOOD_SIGN_WORKSPACE_BYTES(degree) (2u * (degree) + HOOD_ENGINE_WORKSPACE_BYTES(degree))
+#define HOOD_KEYPAIR_WORKSPACE_BYTES(degree) (54u * (degree) + 256u)
 
 /* ---- Randomness. */
 
@@ -65,7 +72,7 @@ typedef struct {
     size_t size;
 } hood_key;
 
-/* At least HOOD_WORKSPACE_BYTES(degree) of scratch, zeroed before a call returns.
+/* Scratch of a size given above, zeroed before a call returns.
  * `progress` may be null. Otherwise it runs at least every 10 ms at 168 MHz, with an estimate from
  * 0 to 100 that starts again on a retry. It must not call Hood. */
 typedef struct {

@@ -16,8 +16,7 @@ static int check_memory(const void *memory, size_t size, size_t needed)
     return size < needed ? HOOD_ERR_TOO_SMALL : HOOD_OK;
 }
 
-int hood_entry_run(hood_work *work, void *arguments, const hood_params *params,
-                   const hood_workspace *workspace)
+int hood_entry_run(hood_work *work, void *arguments, const hood_workspace *workspace, size_t bytes)
 {
     /* Called through a volatile pointer, so that no compiler inlines its frame into ours. */
     hood_work *volatile below = work;
@@ -30,7 +29,7 @@ int hood_entry_run(hood_work *work, void *arguments, const hood_params *params,
         hood_tick_progress(100);
     }
     if (workspace != NULL) {
-        hood_wipe(workspace->memory, HOOD_WORKSPACE_BYTES(hood_degree(params)));
+        hood_wipe(workspace->memory, bytes);
     }
     hood_seed_forget();
     if (status == HOOD_OK) {
@@ -41,24 +40,23 @@ int hood_entry_run(hood_work *work, void *arguments, const hood_params *params,
     return status;
 }
 
-int hood_entry_workspace(const hood_workspace *workspace, const hood_params *params)
+int hood_entry_workspace(const hood_workspace *workspace, size_t bytes)
 {
     if (workspace == NULL) {
         return HOOD_ERR_ARGUMENT;
     }
-    return check_memory(workspace->memory, workspace->size,
-                        HOOD_WORKSPACE_BYTES(hood_degree(params)));
+    return check_memory(workspace->memory, workspace->size, bytes);
 }
 
-int hood_entry_memory(const hood_key *key, const hood_workspace *workspace,
-                      const hood_params *params)
+int hood_entry_memory(const hood_key *key, const hood_params *params,
+                      const hood_workspace *workspace, size_t bytes)
 {
     if (key == NULL) {
         return HOOD_ERR_ARGUMENT;
     }
     const int status = check_memory(key->memory, key->size, HOOD_KEY_BYTES(hood_degree(params)));
 
-    return status == HOOD_OK ? hood_entry_workspace(workspace, params) : status;
+    return status == HOOD_OK ? hood_entry_workspace(workspace, bytes) : status;
 }
 
 int hood_entry_prepare(const hood_masked_key *key, const hood_workspace *workspace)

@@ -5,6 +5,10 @@
 #include "hood_seed.h"
 #include "hood_wipe.h"
 
+_Static_assert(HOOD_KEYGEN_SCRATCH_BYTES(9) <= HOOD_KEYPAIR_WORKSPACE_BYTES(512) &&
+                   HOOD_KEYGEN_SCRATCH_BYTES(10) <= HOOD_KEYPAIR_WORKSPACE_BYTES(1024),
+               "hood.h promises this size");
+
 typedef struct {
     const hood_params *params;
     uint8_t *public_key;
@@ -66,17 +70,19 @@ int hood_keypair(uint8_t *public_key, uint8_t *secret_key, unsigned degree,
     if (asked.params == NULL || public_key == NULL || secret_key == NULL) {
         return HOOD_ERR_ARGUMENT;
     }
-    const int status = hood_entry_workspace(workspace, asked.params);
+    const size_t bytes = HOOD_KEYPAIR_WORKSPACE_BYTES(degree);
+    const int status = hood_entry_workspace(workspace, bytes);
 
-    return status == HOOD_OK ? hood_entry_run(make_pair, &asked, asked.params, workspace) : status;
+    return status == HOOD_OK ? hood_entry_run(make_pair, &asked, workspace, bytes) : status;
 }
 
 int hood_key_generate(hood_key *key, unsigned degree, const hood_workspace *workspace)
 {
     request asked = {params_of_degree(degree), NULL, NULL, key, workspace};
-    const int status =
-        asked.params == NULL ? HOOD_ERR_ARGUMENT : hood_entry_memory(key, workspace, asked.params);
+    const size_t bytes = HOOD_WORKSPACE_BYTES(degree);
+    const int status = asked.params == NULL
+                           ? HOOD_ERR_ARGUMENT
+                           : hood_entry_memory(key, asked.params, workspace, bytes);
 
-    return status == HOOD_OK ? hood_entry_run(make_masked_key, &asked, asked.params, workspace)
-                             : status;
+    return status == HOOD_OK ? hood_entry_run(make_masked_key, &asked, workspace, bytes) : status;
 }

@@ -19,7 +19,8 @@ int hood_key_split(void *arguments)
         return HOOD_ERR_SECRET_KEY;
     }
     hood_masked_key_split(&key, basis, h);
-    hood_wipe(asked->workspace->memory, HOOD_WORKSPACE_BYTES(n)); /* no plain key from here on */
+    /* No plain key is left from here on. */
+    hood_wipe(asked->workspace->memory, hood_sign_workspace_bytes(asked->params));
     return hood_entry_prepare(&key, asked->workspace);
 }
 
@@ -31,9 +32,13 @@ int hood_key_import(hood_key *key, const uint8_t *secret_key, size_t length,
     }
     const hood_params *params =
         length == 0 ? NULL : hood_params_for(secret_key[0] ^ HOOD_HEADER_SECRET_KEY);
-    hood_import_request asked = {params, key, secret_key, length, workspace};
-    const int status =
-        params == NULL ? HOOD_ERR_SECRET_KEY : hood_entry_memory(key, workspace, params);
 
-    return status == HOOD_OK ? hood_entry_run(hood_key_split, &asked, params, workspace) : status;
+    if (params == NULL) {
+        return HOOD_ERR_SECRET_KEY;
+    }
+    hood_import_request asked = {params, key, secret_key, length, workspace};
+    const size_t bytes = hood_sign_workspace_bytes(params);
+    const int status = hood_entry_memory(key, params, workspace, bytes);
+
+    return status == HOOD_OK ? hood_entry_run(hood_key_split, &asked, workspace, bytes) : status;
 }

@@ -55,7 +55,7 @@ static int read_key(hood_work *work, uint8_t *out, size_t *length, const hood_ke
     const int status =
         out == NULL || length == NULL ? HOOD_ERR_ARGUMENT : hood_entry_key(&asked.key, key);
 
-    return status == HOOD_OK ? hood_entry_run(work, &asked, asked.key.params, NULL) : status;
+    return status == HOOD_OK ? hood_entry_run(work, &asked, NULL, 0) : status;
 }
 
 static int load(void *arguments)
@@ -96,10 +96,13 @@ int hood_key_load(hood_key *key, const uint8_t *saved, size_t length,
     int status =
         saved == NULL ? HOOD_ERR_ARGUMENT : hood_masked_key_header(&asked.params, saved, length);
 
-    if (status == HOOD_OK) {
-        status = hood_entry_memory(key, workspace, asked.params);
+    if (status != HOOD_OK) {
+        return status;
     }
-    return status == HOOD_OK ? hood_entry_run(load, &asked, asked.params, workspace) : status;
+    const size_t bytes = hood_sign_workspace_bytes(asked.params);
+
+    status = hood_entry_memory(key, asked.params, workspace, bytes);
+    return status == HOOD_OK ? hood_entry_run(load, &asked, workspace, bytes) : status;
 }
 
 void hood_key_wipe(hood_key *key)

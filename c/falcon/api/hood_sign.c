@@ -101,7 +101,8 @@ static int check_request(request *asked, const hood_key *key)
         status = hood_entry_key(&asked->key, key);
     }
     if (status == HOOD_OK) {
-        status = hood_entry_workspace(asked->workspace, asked->key.params);
+        status =
+            hood_entry_workspace(asked->workspace, hood_sign_workspace_bytes(asked->key.params));
     }
     return status == HOOD_OK && *asked->length < capacity(asked) ? HOOD_ERR_TOO_SMALL : status;
 }
@@ -122,7 +123,8 @@ static int start_hash(hood_signer *signer, const uint8_t *extra, size_t length)
 
 static int finish(request *asked)
 {
-    const int status = hood_entry_run(sign, asked, asked->key.params, asked->workspace);
+    const int status =
+        hood_entry_run(sign, asked, asked->workspace, hood_sign_workspace_bytes(asked->key.params));
 
     hood_wipe(asked->signer, sizeof *asked->signer);
     return status;

@@ -1,7 +1,7 @@
 /* What an engine does for the signer. The build picks one.
  *
  * `workspace` is HOOD_ENGINE_WORKSPACE_BYTES, aligned to 8; the caller wipes it. That size must be
- * at least 58 bytes a coefficient, which key generation and the last steps of signing use. */
+ * at least 8 HOOD_SHARES + 8 bytes a coefficient, which the last steps of signing use. */
 #ifndef HOOD_ENGINE_H
 #define HOOD_ENGINE_H
 
