@@ -250,3 +250,8 @@ def test_damaged_der_never_crashes_or_misreads(pair, position, junk, cut):
     except KeyFileError:
         return
     assert key.public.raw == pair.public
+
+
+def test_base64_that_starts_like_a_comment(saved):
+    data = b"\xff" * 96
+    assert read_signature(saved(wrapped(b64(data)))).data == data

@@ -39,8 +39,7 @@ def command(
         with session.reporting(f"Making a Falcon-{degree} key") as progress:
             pair = device.generate_key(degree, progress)
     public_key = keyfiles.PublicKey(pair.public)
-    keys = keyfiles.SecretKey(pair.secret, public_key), public_key
-    keyfiles.write_outputs(
-        {out: key.encode(encoding) for out, key in zip(outputs, keys, strict=True)}
-    )
+    secret_key = keyfiles.SecretKey(pair.secret, public_key)
+    contents = secret_key.encode(encoding), public_key.encode(encoding)
+    keyfiles.write_outputs(dict(zip(outputs, contents, strict=True)))
     session.warn_if_unprotected(info)

@@ -59,7 +59,7 @@ def decode(content: bytes) -> list[Block]:
         return [Block(content)]
     if "-----BEGIN" in text or "-----END" in text:
         return _pem_blocks(text)
-    lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", "//"))]
+    lines = [line for line in text.splitlines() if not line.lstrip().startswith(("#", "// "))]
     body = "\n".join(lines).strip().strip("\"'")
     digits = _HEX_SEPARATORS.sub("", body)
     strays = re.findall(r"[^0-9a-fA-F]", digits)

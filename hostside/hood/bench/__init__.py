@@ -1,0 +1,5 @@
+"""Cycle counts: `model` and `board` take them, and `suite` keeps docs/benchmarks.md current."""
+
+OPERATIONS = ("keygen", "import", "sign", "verify")
+DEFAULT_SEED = 0
+MESSAGE = bytes(range(59))  # as long as the one that pqm4 signs

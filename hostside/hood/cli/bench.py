@@ -1,0 +1,141 @@
+"""`hood bench`."""
+
+from collections.abc import Sequence
+
+import click
+
+from hood.bench import DEFAULT_SEED, board
+from hood.bench.rows import Part, Row, to_csv
+from hood.cli import console, options, session
+
+_FUNCTIONS_SHOWN = 25
+
+
+@click.command("bench", short_help="Count cycles, random bytes and stack.")
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@options.degree
+@options.shares
+@options.engine
+@click.option(
+    "--source",
+    type=click.Choice(["fresh", "replay"]),
+    default="fresh",
+    show_default=True,
+    help="The sampler's randomness. Replay is that of the pqm4 folders.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    metavar="N",
+    default=DEFAULT_SEED,
+    show_default=True,
+    help="Of the model's keys, operands and masks.",
+)
+@click.option("--runs", type=click.IntRange(min=1), metavar="N", help="How many runs to average.")
+@click.option("--profile", is_flag=True, help="Split the cycles by signing phase and by function.")
+@click.option("--csv", is_flag=True, help="Print CSV, with a header line.")
+@click.option("--list", "only_list", is_flag=True, help="Print the names, and measure nothing.")
+@options.connection
+def command(
+    names: Sequence[str],
+    degree: int,
+    shares: int,
+    engine: str,
+    source: str,
+    seed: int,
+    runs: int | None,
+    profile: bool,
+    csv: bool,
+    only_list: bool,
+    port: str | None,
+    baud: int,
+    timeout: float,
+) -> None:
+    """Count the cycles, random bytes and stack of each NAME, mask generation included.
+
+    A name is a gadget, such as fpr_add, or keygen, import, sign (with a key already imported) or
+    verify. The default is all of them, or sign with --profile.
+
+    Cycles are modelled, at zero wait states, and the same seed gives the same table. With --port
+    they are measured by the board.
+    """
+    options.check_configuration(shares, engine)
+    names = [name.removeprefix("hood_") for name in names] or ["sign"] * profile
+    rows: list[Row] = []
+    parts: list[Part] = []
+    if port:
+        for option in filter(options.given, ("profile", "seed", "source")):
+            raise click.UsageError(f"--{option} is for the model, and cannot go with --port.")
+        if only_list:
+            return click.echo("\n".join(board.NAMES))
+        names = names or board.NAMES
+        with (
+            session.device(port, baud, timeout, shares, engine) as device,
+            console.progress("Measuring") as advance,
+        ):
+            for row in board.measure(device, names, degree, runs):
+                rows.append(row)
+                advance(len(rows), len(names))
+            info = device.info()
+        how = "Modelled on an emulated" if info.modelled else "Measured on a"
+        basis = f"{how} {info.board} at {info.clock_hz / 1e6:g} MHz"
+    else:
+        from hood.bench import model
+        from hood.images import Config
+
+        config = Config(shares, engine, source)
+        if only_list:
+            return click.echo("\n".join(model.names(config)))
+        names = names or model.names(config)
+        for name in names:
+            model.check_name(name, config)
+        with console.progress("Measuring") as advance:
+            for name in names:
+                result = model.measure(name, config, degree, seed, runs)
+                rows.append(result.row)
+                parts += result.parts * profile
+                advance(len(rows), len(names))
+        basis = f"Modelled, not measured: zero wait states, {source} source, seed {seed}"
+    if csv:
+        return click.echo(to_csv(Part, parts) if profile else to_csv(Row, rows), nl=False)
+    return _show(rows, parts, basis)
+
+
+def _show(rows: list[Row], parts: list[Part], basis: str) -> None:
+    click.echo(f"{basis}.\nThe {rows[0].engine} engine at {rows[0].shares} shares.")
+    _table(
+        ("name", "degree", "cycles", "random bytes", "stack bytes", "runs"),
+        [
+            (r.name, str(r.degree or ""), r.cycles, r.random_bytes, r.stack_bytes, r.runs)
+            for r in rows
+        ],
+    )
+    for row in rows:
+        for kind in ("phase", "function"):
+            own = [part for part in parts if (part.name, part.kind) == (row.name, kind)]
+            total = sum(part.cycles for part in own)
+            lines = [(p.part, p.calls, p.cycles, f"{p.cycles / total:.1%}") for p in own]
+            if rest := sum(part.cycles for part in own[_FUNCTIONS_SHOWN:]):
+                others = f"{len(own) - _FUNCTIONS_SHOWN} more"
+                lines[_FUNCTIONS_SHOWN:] = [
+                    (
+                        others,
+                        sum(p.calls for p in own[_FUNCTIONS_SHOWN:]),
+                        rest,
+                        f"{rest / total:.1%}",
+                    )
+                ]
+            if lines:
+                _table((f"{row.name}, by {kind}", "calls", "own cycles", "share"), lines)
+
+
+def _table(heads: Sequence[str], lines: Sequence[Sequence[str | int]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    columns = [Column(head, justify="right" if i else "left") for i, head in enumerate(heads)]
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
+    for line in lines:
+        table.add_row(*(f"{cell:,}" if isinstance(cell, int) else cell for cell in line))
+    Console(width=200).print("", table)  # a narrow terminal wraps, but no digit is cut off
