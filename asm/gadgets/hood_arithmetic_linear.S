@@ -1,0 +1,145 @@
+#include "hood_shares.inc"
+
+/* The share-wise operations on arithmetic sharings that are more than moves.
+ * Security: as in hood_b32_linear.S, any probe sees one share index. The fence clears the carry. */
+z .req r0
+x .req r1
+y .req r2
+s .req r3
+t .req r12
+
+.macro SUM name, words, first, later
+FUNCTION \name
+  .irp i, SHARE_INDICES
+    .irp k, 0, 1, 2, 3
+      .if \k < \words
+    ldr     s, [x, #4*(\words*\i + \k)]
+    ldr     t, [y, #4*(\words*\i + \k)]
+        .if \k == 0
+    \first  s, s, t
+        .else
+    \later  s, s, t
+        .endif
+    str     s, [z, #4*(\words*\i + \k)]
+      .endif
+    .endr
+    WIPE    t
+    FENCE_SHARE s, z
+  .endr
+    bx      lr
+END \name
+.endm
+
+SUM hood_a32_add,  1, adds, adcs
+SUM hood_a32_sub,  1, subs, sbcs
+SUM hood_a64_add,  2, adds, adcs
+SUM hood_a64_sub,  2, subs, sbcs
+SUM hood_a128_add, 4, adds, adcs
+SUM hood_a128_sub, 4, subs, sbcs
+RELEASE y, s
+
+value0 .req r2      @ a public constant, low word first
+value1 .req r3
+
+.macro ADD_PUBLIC name, words
+FUNCTION \name
+  .irp i, SHARE_INDICES
+    .irp k, 0, 1
+      .if \k < \words
+    ldr     t, [x, #4*(\words*\i + \k)]
+        .if \i == 0 && \k == 0
+    adds    t, t, value0
+        .elseif \i == 0
+    adc     t, t, value1
+        .endif
+    str     t, [z, #4*(\words*\i + \k)]
+      .endif
+    .endr
+    FENCE_SHARE t, z
+  .endr
+    bx      lr
+END \name
+.endm
+
+ADD_PUBLIC hood_a32_add_public, 1
+ADD_PUBLIC hood_a64_add_public, 2
+
+FUNCTION hood_a128_set
+    stm     z!, {value0, value1}
+    WIPE    value0, value1
+  .rept 2 * HOOD_SHARES - 1
+    stm     z!, {value0, value1}
+  .endr
+    bx      lr
+END hood_a128_set
+
+word0 .req r4
+word1 .req r5
+word2 .req r6
+word3 .req r7
+carry .req lr
+
+FUNCTION hood_a64_mul_public
+    push    {word0, word1}
+  .irp i, SHARE_INDICES
+    ldr     t, [x, #8*\i]
+    umull   word0, word1, t, value0
+    mla     word1, t, value1, word1
+    ldr     t, [x, #8*\i + 4]
+    mla     word1, t, value0, word1
+    stm     z!, {word0, word1}
+    WIPE    word1
+    FENCE_MAC word0, z
+    FENCE_SHARE t, z
+  .endr
+    pop     {word0, word1}
+    bx      lr
+END hood_a64_mul_public
+
+FUNCTION hood_a128_mul_public
+    push    {word0-word3, lr}
+  .irp i, SHARE_INDICES
+    ldr     t, [x, #16*\i]
+    umull   word0, word1, t, value0
+    mov     word2, #0
+    umlal   word1, word2, t, value1
+    ldr     t, [x, #16*\i + 4]
+    mov     word3, #0
+    umaal   word1, word3, t, value0
+    umaal   word2, word3, t, value1
+    ldr     t, [x, #16*\i + 8]
+    mov     carry, #0
+    umaal   word2, carry, t, value0
+    umaal   word3, carry, t, value1
+    ldr     t, [x, #16*\i + 12]
+    mla     word3, t, value0, word3
+    stm     z!, {word0-word3}
+    WIPE    word1, word2, word3, carry
+    FENCE_MAC word0, z
+    FENCE_SHARE t, z
+  .endr
+    pop     {word0-word3, pc}
+END hood_a128_mul_public, value0, value1
+
+amount .req r2
+rest   .req r3
+
+FUNCTION hood_a128_window
+    push    {word0}
+    lsrs    rest, amount, #5
+    add     x, x, rest, lsl #2
+    and     amount, amount, #31
+    rsb     rest, amount, #32
+  .irp i, SHARE_INDICES
+    ldr     word0, [x, #16*\i]
+    ldr     t, [x, #16*\i + 4]
+    lsrs    word0, amount
+    lsl     t, t, rest
+    orr     word0, word0, t
+    str     word0, [z, #4*\i]
+    WIPE    t
+    FENCE_SHARE word0, z
+  .endr
+    pop     {word0}
+    bx      lr
+END hood_a128_window, z, x, t, amount, rest, word0, word1, word2, word3, carry
