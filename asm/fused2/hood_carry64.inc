@@ -77,10 +77,11 @@
     /* They propagate (a0 ^ b0) & (a1 ^ b1). */
     CARRY_AND \a1, \b0, \w, \t, \zero
     CARRY_AND \b1, \b0, \w, \t, \zero
-    WIPE    \a0                         @ g | m as a mask again
+    WIPE    \a0, \w                     @ g | m as a mask again, and w | values under w
 
     CARRY_MERGE 2, \g, \m, \a1, \b1, \a0, \b0, \w, \t, \zero
     CARRY_MERGE 4, \g, \m, \a0, \b0, \a1, \b1, \w, \t, \zero
+    WIPE    \a0                         @ the old p | the new
     CARRY_STEP \a0, \g, \m, \a1, \b1, \t, lsr #23       @ from the low word's top to the high word
     FENCE_INTO \t, \zero                @ m shifted down | m shifted up
     CARRY_STEP \w, \g, \m, \a1, \b1, \t, lsl #8
