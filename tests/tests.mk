@@ -3,13 +3,17 @@
 JOBS   ?= $(shell getconf _NPROCESSORS_ONLN)
 PYTEST := $(PYTHON) -m pytest -n $(JOBS) --dist worksteal
 
-.PHONY: test test-long lint format
+.PHONY: test test-long fuzz lint format
 test: setup ## Set up, lint, and run the tests
 	@$(MAKE) lint SETUP=no
 	$(PYTEST) -m 'not long'
 
 test-long: setup ## Run the long campaigns
 	$(PYTEST) -m long
+
+FUZZ_SECONDS ?= 600
+fuzz: setup ## [FUZZ_SECONDS=600]: fuzz the decoders under ASan and UBSan, keeping build/fuzz
+	FUZZ_SECONDS=$(FUZZ_SECONDS) $(PYTHON) -m pytest -s tests/fuzz
 
 C_FILES = $(shell find c boards hostside benchmarks tests docs -name '*.[ch]' 2> /dev/null)
 
