@@ -6,7 +6,7 @@ SOURCE    ?= fresh
 FLOAT_ABI ?= hard
 
 # Every supported engine-shares pair. The export, the wheel and the tests read this list.
-CONFIGURATIONS := exact-2 exact-3 exact-4
+CONFIGURATIONS := exact-2 exact-3 exact-4 fast-2
 
 ifeq ($(filter $(ENGINE),exact fast),)
 $(error ENGINE=$(ENGINE) is unknown: use exact or fast)

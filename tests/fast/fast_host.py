@@ -1,0 +1,97 @@
+"""The fast engine on the host twins, with fast_probe.c linked in."""
+
+import ctypes
+from functools import cache
+from pathlib import Path
+from tempfile import mkdtemp
+
+import numpy as np
+
+from support.build import host_library
+
+KEY_RANGE, CORRUPT = -6, -7
+CENTRE_FORMAT = {512: 54, 1024: 53}
+SCALE_FORMAT, PROBABILITY_FORMAT, EXPONENT_FORMAT = 66, 61, 62
+WRAPPED = ("hood_engine_prepare", "hood_engine_attempt", "hood_source_accept_fixed")
+ROOM = 1 << 17
+
+
+class Memory(ctypes.Structure):
+    """A hood_workspace, whose first two fields are a hood_key."""
+
+    _fields_ = (
+        ("memory", ctypes.c_void_p),
+        ("size", ctypes.c_size_t),
+        ("progress", ctypes.c_void_p),
+        ("context", ctypes.c_void_p),
+    )
+
+    def __init__(self):
+        self.words = np.zeros(ROOM // 8, np.uint64)
+        super().__init__(self.words.ctypes.data, ROOM)
+        self.address = ctypes.c_void_p(self.memory)
+
+
+class Host:
+    def __init__(self, library, degree, seed):
+        self.library, self.degree, self.logn = library, degree, degree.bit_length() - 1
+        self.key, self.workspace = Memory(), Memory()
+        self.memories = ctypes.byref(self.key), ctypes.byref(self.workspace)
+        self.seed(seed)
+
+    def seed(self, seed):
+        self.library.hood_host_seed(ctypes.c_uint64(seed))
+        assert self.library.hood_init() == 0
+
+    def variable(self, kind, name):
+        return kind.in_dll(self.library, f"probe_{name}")
+
+    def generate(self):
+        assert self.library.hood_key_generate(self.memories[0], self.degree, self.memories[1]) == 0
+
+    def import_key(self, secret_key):
+        key, workspace = self.memories
+        length = ctypes.c_size_t(len(secret_key))
+        return self.library.hood_key_import(key, secret_key, length, workspace)
+
+    def replay(self, stream):
+        self.stream = stream
+        self.library.hood_host_replay(stream, ctypes.c_size_t(len(stream)))
+
+    def sign(self, message=b""):
+        """The signature, or the error code."""
+        signature, length = ctypes.create_string_buffer(1462), ctypes.c_size_t(1462)
+        arguments = signature, ctypes.byref(length), 0, message, ctypes.c_size_t(len(message))
+        return self.library.hood_sign(*arguments, *self.memories) or signature[: length.value]
+
+    def probe(self, name, *arguments):
+        function = getattr(self.library, f"probe_{name}")
+        return function(self.key.address, self.workspace.address, self.logn, *arguments)
+
+    def basis(self):
+        """f, g, F and G of the last attempt."""
+        values = self.variable(ctypes.c_int8 * (4 * self.degree), "basis")
+        return np.array(values, np.int64).reshape(4, -1)
+
+    def point(self):
+        return np.array(self.variable(ctypes.c_uint16 * self.degree, "point"), np.int64)
+
+    def candidates(self):
+        """The rows of probe_log."""
+        rows = self.variable(ctypes.c_size_t, "rows").value
+        return np.array(self.variable(ctypes.c_int64 * 5 * rows, "log")).tolist()
+
+    def base_weight(self):
+        self.library.probe_base_weight.restype = ctypes.c_int64
+        return self.library.probe_base_weight(self.logn)
+
+
+@cache
+def _library(folder, source):
+    flags = [f"-Wl,--wrap={name}" for name in WRAPPED]
+    probe = Path(__file__).with_name("fast_probe.c")
+    return host_library(Path(mkdtemp(dir=folder)), [probe], *flags, engine="fast", source=source)
+
+
+def host_factory(folder):
+    return lambda degree, source="fresh", seed=1: Host(_library(folder, source), degree, seed)
