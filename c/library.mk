@@ -50,8 +50,8 @@ SEES_c/symmetric        := $(SEES_c/gadgets) c/symmetric
 SEES_c/fpr              := $(SEES_c/gadgets) c/fpr
 SEES_c/fixed            := $(SEES_c/gadgets) c/fixed
 SEES_c/falcon/plain     := $(SEES_c/base) c/falcon/plain
-SEES_c/falcon/common    := $(SEES_c/symmetric) c/falcon/plain c/falcon/common c/falcon/$(SOURCE)
-SEES_c/falcon/$(SOURCE) := $(SEES_c/falcon/common)
+SEES_c/falcon/common    := $(SEES_c/symmetric) c/falcon/plain c/falcon/common
+SEES_c/falcon/$(SOURCE) := $(SEES_c/falcon/common) c/falcon/$(SOURCE)
 SEES_c/falcon/exact     := $(SEES_c/falcon/common) c/fpr c/falcon/exact
 SEES_c/falcon/fast      := $(SEES_c/falcon/common) c/fixed c/falcon/fast
 SEES_c/falcon/api       := $(SEES_c/falcon/common) c/falcon/api
@@ -84,16 +84,20 @@ ARM_ARCH := -mcpu=cortex-m4 -mthumb -mfloat-abi=$(FLOAT_ABI) \
             $(if $(filter soft,$(FLOAT_ABI)),,-mfpu=fpv4-sp-d16)
 ARM_CFLAGS := $(ARM_ARCH) -std=c11 -O2 -g $(WARNINGS) -mgeneral-regs-only \
               -ffunction-sections -fdata-sections -fdebug-prefix-map='$(CURDIR)'=.
-ARM_DIR     := $(BUILD)/$(CONFIG)$(if $(filter hard,$(FLOAT_ABI)),,-$(FLOAT_ABI))
-ARM_OBJECTS := $(ARM_SOURCES:%=$(ARM_DIR)/%.o)
+ABI_SUFFIX  := $(if $(filter hard,$(FLOAT_ABI)),,-$(FLOAT_ABI))
+ARM_DIR     := $(BUILD)/$(CONFIG)$(ABI_SUFFIX)
+# The two sources differ in their own files only, so they have the other objects in common.
+ARM_OBJECT_DIR := $(BUILD)/objects/$(ENGINE)-$(SHARES)$(ABI_SUFFIX)
+ARM_OBJECTS := $(ARM_SOURCES:%=$(ARM_OBJECT_DIR)/%.o)
 ARM_LIBRARY := $(ARM_DIR)/libhood.a
 
-$(ARM_OBJECTS): $(ARM_DIR)/%.o: % $(CONFIG_HEADERS) c/library.mk | need-cross-compiler
+$(ARM_OBJECTS): $(ARM_OBJECT_DIR)/%.o: % $(CONFIG_HEADERS) c/library.mk | need-cross-compiler
 	@mkdir -p $(@D)
 	@$(ARM_CC) $(ARM_CFLAGS) -MMD -MP -I$(CONFIG_INCLUDE) $(call includes_for,$<) -c $< -o $@
 
 # An archive also depends on its source folders, so that it loses a file that was removed.
 $(ARM_LIBRARY): $(ARM_OBJECTS) $(sort $(dir $(ARM_SOURCES)))
+	@mkdir -p $(@D)
 	@rm -f $@
 	@$(ARM_AR) rcs $@ $(ARM_OBJECTS)
 
@@ -130,9 +134,9 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 TWIN_CC    := $(if $(filter fuzz,$(SANITIZE)),clang,$(CC))
 TWIN_CFLAGS := -std=c11 -O2 -g $(WARNINGS) -fPIC -fno-semantic-interposition \
                $(if $(SANITIZE),$(SANITIZERS)) $(if $(filter fuzz,$(SANITIZE)),-fsanitize=fuzzer-no-link)
-TWIN_DIR     := $(BUILD)/twins-$(CONFIG)$(if $(SANITIZE),-sanitize-$(SANITIZE))
+TWIN_DIR     := $(BUILD)/twins/$(ENGINE)-$(SHARES)$(if $(SANITIZE),-sanitize-$(SANITIZE))
 TWIN_OBJECTS := $(TWIN_SOURCES:%=$(TWIN_DIR)/%.o)
-TWIN_LIBRARY := $(TWIN_DIR)/libhood_twins.a
+TWIN_LIBRARY := $(TWIN_DIR)/libhood_$(SOURCE).a
 
 $(TWIN_OBJECTS): $(TWIN_DIR)/%.o: % $(CONFIG_HEADERS) c/library.mk
 	@mkdir -p $(@D)

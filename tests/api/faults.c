@@ -68,6 +68,7 @@ int main(int argc, char **argv)
     memory.workspace = malloc(HOOD_SIGN_WORKSPACE_BYTES(DEGREE));
     /* A quarter of the flips land in the last steps, where s2 is formed and checked. */
     const unsigned starts[2] = {0, 98};
+    const size_t in_use[2] = {HOOD_SIGN_WORKSPACE_BYTES(DEGREE), 18 * DEGREE};
     uint64_t usual_ticks[2];
 
     for (int late = 0; late < 2; late++) {
@@ -77,14 +78,13 @@ int main(int argc, char **argv)
     }
     for (uint64_t seed = first; seed < first + count; seed++) {
         hood_host_seed(seed + 1);
-        const int late = seed % 8 >= 6;
+        const int late = seed % 8 < 2;
 
         counted_from = starts[late];
         fatal_tick = 1 + hood_host_random() % usual_ticks[late];
         bit = (uint8_t)(1 << hood_host_random() % 8);
-        victim = seed % 2 == 0
-                     ? memory.key + hood_host_random() % HOOD_KEY_BYTES(DEGREE)
-                     : memory.workspace + hood_host_random() % HOOD_SIGN_WORKSPACE_BYTES(DEGREE);
+        victim = seed % 2 == 0 ? memory.key + hood_host_random() % HOOD_KEY_BYTES(DEGREE)
+                               : memory.workspace + hood_host_random() % in_use[late];
         run(secret_key, 1);
     }
     free(memory.key);

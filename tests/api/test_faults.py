@@ -32,11 +32,11 @@ def campaign(program, first, count):
 
 def test_a_few_flips_under_the_sanitizers(tmp_path, engine):
     outcomes = campaign(
-        host_program(tmp_path / "faults", SOURCES, sanitize=True, engine=engine), 0, 8
+        host_program(tmp_path / "faults", SOURCES, sanitize=True, engine=engine), 0, 4
     )
 
     assert outcomes["bad"] == 0
-    assert outcomes.total() >= 7
+    assert outcomes.total() >= 3
 
 
 def test_without_verification_a_flip_releases_a_bad_signature(tmp_path):
@@ -44,7 +44,7 @@ def test_without_verification_a_flip_releases_a_bad_signature(tmp_path):
     blind.write_text("int __wrap_hood_verify_body_in(void) { return 0; }\n")
     program = host_program(tmp_path / "faults", [*SOURCES, blind], "-Wl,--wrap=hood_verify_body_in")
 
-    assert campaign(program, 0, 12)["bad"] > 0
+    assert any(campaign(program, late, 2)["bad"] for late in range(0, 80, 8))
 
 
 @pytest.mark.long

@@ -1,5 +1,6 @@
 """Importing, generating, saving, loading and wiping masked keys."""
 
+import itertools
 import random
 from functools import reduce
 from operator import xor
@@ -16,7 +17,6 @@ from support.api import (
     TOO_SMALL,
     VERSION,
     Api,
-    Host,
     keypair,
     verifies,
 )
@@ -100,14 +100,16 @@ def test_memory_that_will_not_do_is_refused(api):
     secret = keypair(512)[1]
     key, workspace = api.key, api.workspace
 
-    for api.key, api.workspace, expected in [
+    cases = [
         (0, workspace, ARGUMENT),
         (key, 0, ARGUMENT),
         (api.words(0, 10**6), workspace, ARGUMENT),
         (api.words(api.key_memory + 4, 10**5), workspace, ARGUMENT),
         (api.words(api.key_memory, 5000), workspace, TOO_SMALL),
         (key, api.words(api.workspace_memory, 5000, 0, 0), TOO_SMALL),
-    ]:
+    ]
+    for *memory, expected in cases:
+        api.key, api.workspace = memory
         assert api.import_key(secret) == expected
 
 
@@ -122,9 +124,9 @@ def test_every_use_gives_the_key_new_shares(api):
     seen.append(api.save()[1])
 
     assert len({joined(key) for key in seen}) == 1
-    shares = [plane for key in seen for plane in planes(key)] + [joined(seen[0])]
-    for i, one in enumerate(shares):
-        for other in shares[:i]:
+    for share in range(2):
+        versions = [planes(key)[share] for key in seen] + [joined(seen[0])]
+        for one, other in itertools.combinations(versions, 2):
             assert sum(a == b for a, b in zip(one, other, strict=True)) < 40  # 8 by chance
 
 
@@ -162,8 +164,8 @@ def secrets_of(saved):
 
 
 @pytest.mark.parametrize("saved_shares", [2, 3, 4])
-def test_a_key_loads_in_place_and_signs(api, twins, saved_shares):
-    other = Api(Host(twins(saved_shares)))
+def test_a_key_loads_in_place_and_signs(api, saved_shares):
+    other = Api.on_arm(saved_shares)
     assert other.import_key(keypair(512)[1]) == OK
     saved = other.save()[1]
     api.call("hood_key_wipe", api.key)

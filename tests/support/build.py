@@ -49,23 +49,17 @@ def host_program(output, sources, *flags, sanitize=False, compiler="cc", **confi
     mode = "fuzz" if compiler == "clang" else "yes" if sanitize else ""
     twins = ROOT / make("twins", *settings(**config), f"SANITIZE={mode}").stdout.strip()
     support = ROOT / "tests/support"
-    objects = twins.parent.glob("c/**/*.c.o") if "-shared" in flags else [twins]
+    whole = ["-Wl,--whole-archive", twins, "-Wl,--no-whole-archive"]
     command = [compiler, "-std=c11", "-O2", "-g", "-Wall", "-Wextra", "-Werror", "-fPIC", *flags]
     command += [*(SANITIZERS if mode else []), *include_flags(**config), f"-I{support}"]
-    command += [*sources, support / "hood_host.c", *(o for o in objects if _is_current(o, twins))]
+    command += [*sources, support / "hood_host.c", *(whole if "-shared" in flags else [twins])]
     subprocess.run([*map(str, command), "-lm", "-o", str(output)], check=True)
     return output
-
-
-def _is_current(file, twins):
-    return file == twins or (ROOT / file.relative_to(twins.parent).with_suffix("")).exists()
 
 
 def host_library(folder, sources=(), *flags, **config):
     """The twins as a ctypes library with state of its own, seeded and initialised."""
     path = host_program(folder / "twins.so", sources, "-shared", *flags, **config)
-    dlopen = ctypes.CDLL(None).dlopen
-    dlopen.restype = ctypes.c_void_p
-    library = ctypes.CDLL(str(path), handle=dlopen(bytes(path), os.RTLD_LAZY))
+    library = ctypes.CDLL(str(path))
     assert library.hood_init() == 0
     return library

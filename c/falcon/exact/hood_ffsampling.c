@@ -47,8 +47,9 @@ static void sample_leaf(hood_walk *walk, hood_slot *z, const hood_slot *centres,
     hood_tick_progress((unsigned)(22 + 76 * walk->drawn / (2 * n)));
 }
 
-/* LDL: g01 becomes conj(l10) = g01 / g00, and d11 = g11 - conj(l10) conj(g01). */
-static void decompose(const hood_node *node, hood_spectrum d11)
+/* LDL: g01 becomes conj(l10) = g01 / g00, and d11 = g11 - conj(l10) conj(g01).
+ * Not inlined, which keeps its frame out of the recursion and gives it a line in profiles. */
+__attribute__((noinline)) static void decompose(const hood_node *node, hood_spectrum d11)
 {
     const bool real = node->g00_real != NULL;
 
