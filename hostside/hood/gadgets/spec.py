@@ -239,3 +239,7 @@ class Gadget:
     @property
     def symbol(self) -> str:
         return self.function or f"hood_{self.name}"
+
+    @property
+    def has_secrets(self) -> bool:
+        return any(isinstance(arg, In | InOut) for arg in self.args)

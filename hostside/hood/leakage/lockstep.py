@@ -184,6 +184,11 @@ class Lockstep:
                 hook()
         self._check(why)
 
+    def step(self, address: int, instructions: int) -> None:
+        self._state.pc, self._state.budget = address, instructions
+        if (why := self._native.lockstep_run(self._handle)) != Stop.BUDGET:
+            self._check(why)
+
     def finish(self) -> None:
         if self._schedule is not None:
             if self.samples != len(self._schedule):

@@ -67,7 +67,8 @@ INLINE void leak_result(Engine *e, unsigned reg, const Word value)
     leak_register(e, reg, value);
 }
 
-/* `path` is BUS_LOADS or BUS_STORES. Within a run of either, its sample would repeat the data bus's. */
+/* `path` is BUS_LOADS or BUS_STORES. Within a run of either, its sample would repeat the data
+ * bus's. */
 INLINE void leak_transfer(Engine *e, enum channel path, const Word value)
 {
     Buses *b = buses(e);

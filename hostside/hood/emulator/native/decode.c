@@ -18,8 +18,14 @@ static void set(Insn *i, enum op op, unsigned rd, unsigned rn, unsigned rm, uint
     i->imm = imm;
 }
 
-static unsigned optional(unsigned reg) { return reg == PC ? ZERO : reg; }
-static unsigned flag(bool condition, unsigned value) { return condition ? value : 0; }
+static unsigned optional(unsigned reg)
+{
+    return reg == PC ? ZERO : reg;
+}
+static unsigned flag(bool condition, unsigned value)
+{
+    return condition ? value : 0;
+}
 
 static void set_shift(Insn *i, unsigned type, unsigned amount)
 {
@@ -44,9 +50,9 @@ static void multiple(Insn *i, bool load, unsigned rn, uint64_t list, bool down, 
 
 static void narrow_arithmetic(Insn *i, uint32_t h, unsigned s)
 {
-    static const uint8_t ops[16] = {OP_AND, OP_EOR, OP_SHIFT, OP_SHIFT, OP_SHIFT, OP_ADC,
-                                    OP_SBC, OP_SHIFT, OP_AND, OP_RSB, OP_SUB, OP_ADD,
-                                    OP_ORR, OP_MLA, OP_BIC, OP_MVN};
+    static const uint8_t ops[16] = {OP_AND, OP_EOR,   OP_SHIFT, OP_SHIFT, OP_SHIFT, OP_ADC,
+                                    OP_SBC, OP_SHIFT, OP_AND,   OP_RSB,   OP_SUB,   OP_ADD,
+                                    OP_ORR, OP_MLA,   OP_BIC,   OP_MVN};
     unsigned code = BITS(h, 9, 6), rdn = BITS(h, 2, 0), rm = BITS(h, 5, 3);
 
     set(i, ops[code], rdn, rdn, rm, 0);
@@ -166,28 +172,44 @@ static void narrow(Insn *i, uint32_t h, bool in_it_block)
         i->flags = flag((code & 3) == 3, SIGNED);
         break;
     }
-    case 6: transfer(i, load, 4, low, middle, five * 4); break;
-    case 7: transfer(i, load, 1, low, middle, five); break;
-    case 8: transfer(i, load, 2, low, middle, five * 2); break;
-    case 9: transfer(i, load, 4, high, SP, byte * 4); break;
-    case 10: set(i, OP_ADD, high, BIT(h, 11) ? SP : PC, ZERO, byte * 4); break;
-    case 11: narrow_miscellaneous(i, h); break;
-    case 12: multiple(i, load, high, byte, false, !(load && BIT(byte, high))); break;
+    case 6:
+        transfer(i, load, 4, low, middle, five * 4);
+        break;
+    case 7:
+        transfer(i, load, 1, low, middle, five);
+        break;
+    case 8:
+        transfer(i, load, 2, low, middle, five * 2);
+        break;
+    case 9:
+        transfer(i, load, 4, high, SP, byte * 4);
+        break;
+    case 10:
+        set(i, OP_ADD, high, BIT(h, 11) ? SP : PC, ZERO, byte * 4);
+        break;
+    case 11:
+        narrow_miscellaneous(i, h);
+        break;
+    case 12:
+        multiple(i, load, high, byte, false, !(load && BIT(byte, high)));
+        break;
     case 13:
         if (BITS(h, 11, 8) < ALWAYS) {
             set(i, OP_B, SINK, ZERO, ZERO, i->address + 4 + sign_extend(byte << 1, 9));
             i->cond = BITS(h, 11, 8);
         }
         break;
-    default: set(i, OP_B, SINK, ZERO, ZERO, i->address + 4 + sign_extend(h << 1, 12));
+    default:
+        set(i, OP_B, SINK, ZERO, ZERO, i->address + 4 + sign_extend(h << 1, 12));
     }
 }
 
 /* Shared by the shifted-register and modified-immediate forms. */
 static void wide_arithmetic(Insn *i, uint32_t h, uint32_t g, unsigned rm, uint32_t imm)
 {
-    static const uint8_t ops[16] = {OP_AND, OP_BIC, OP_ORR, OP_ORN, OP_EOR, [6] = OP_PKH,
-                                    [8] = OP_ADD, [10] = OP_ADC, OP_SBC, [13] = OP_SUB, OP_RSB};
+    static const uint8_t ops[16] = {OP_AND, OP_BIC,        OP_ORR,       OP_ORN,
+                                    OP_EOR, [6] = OP_PKH,  [8] = OP_ADD, [10] = OP_ADC,
+                                    OP_SBC, [13] = OP_SUB, OP_RSB};
     unsigned rn = BITS(h, 3, 0), rd = BITS(g, 11, 8);
 
     set(i, ops[BITS(h, 8, 5)], rd == PC ? SINK : rd, optional(rn), rm, imm);
@@ -202,7 +224,10 @@ static uint32_t immediate12(uint32_t h, uint32_t g)
     return BIT(h, 10) << 11 | BITS(g, 14, 12) << 8 | BITS(g, 7, 0);
 }
 
-static unsigned immediate5(uint32_t g) { return BITS(g, 14, 12) << 2 | BITS(g, 7, 6); }
+static unsigned immediate5(uint32_t g)
+{
+    return BITS(g, 14, 12) << 2 | BITS(g, 7, 6);
+}
 
 static void modified_immediate(Insn *i, uint32_t h, uint32_t g)
 {
@@ -223,10 +248,18 @@ static void plain_immediate(Insn *i, uint32_t h, uint32_t g)
     uint32_t imm = immediate12(h, g);
 
     switch (code) {
-    case 0: set(i, OP_ADD, rd, rn, ZERO, imm); break;
-    case 10: set(i, OP_ADD, rd, rn, ZERO, -imm); break;
-    case 4: set(i, OP_MOV, rd, ZERO, ZERO, rn << 12 | imm); break;
-    case 12: set(i, OP_MOVT, rd, ZERO, ZERO, (rn << 12 | imm) << 16); break;
+    case 0:
+        set(i, OP_ADD, rd, rn, ZERO, imm);
+        break;
+    case 10:
+        set(i, OP_ADD, rd, rn, ZERO, -imm);
+        break;
+    case 4:
+        set(i, OP_MOV, rd, ZERO, ZERO, rn << 12 | imm);
+        break;
+    case 12:
+        set(i, OP_MOVT, rd, ZERO, ZERO, (rn << 12 | imm) << 16);
+        break;
     case 16:
     case 18:
     case 24:
@@ -251,7 +284,8 @@ static void plain_immediate(Insn *i, uint32_t h, uint32_t g)
         set(i, OP_BFI, rd, optional(rn), ZERO, ((2u << last) - 1) & (~0u << i->amount));
         i->ra = rd;
         break;
-    default: break;
+    default:
+        break;
     }
 }
 
@@ -374,8 +408,8 @@ static void multiply(Insn *i, uint32_t h, uint32_t g)
     set(i, code == 0 && BIT(g, 4) ? OP_MLS : ops[code], BITS(g, 11, 8), BITS(h, 3, 0),
         BITS(g, 3, 0), 0);
     i->ra = optional(BITS(g, 15, 12));
-    i->flags = flag(BIT(g, 5), TOP_N) | flag(BIT(g, 4), TOP_M) |
-               flag(code == 4 || code == 6, SUBTRACT);
+    i->flags =
+        flag(BIT(g, 5), TOP_N) | flag(BIT(g, 4), TOP_M) | flag(code == 4 || code == 6, SUBTRACT);
 }
 
 static void long_multiply(Insn *i, uint32_t h, uint32_t g)
@@ -478,6 +512,16 @@ static void wide(Insn *i, uint32_t h, uint32_t g)
     }
 }
 
+/* Lets the engines apply any constant shift without a branch. */
+static void plan_shift(Insn *i)
+{
+    uint32_t right = (uint32_t)(0xFFFFFFFFull >> i->amount);
+
+    i->width = (i->shift == LSL ? -i->amount : i->amount) & 31;
+    i->kept = i->shift == LSL ? ~0u << i->amount : i->shift == ROR ? ~0u : right;
+    i->sign_filled = i->shift == ASR ? ~right : 0;
+}
+
 Insn decode(uint32_t address, uint32_t first, uint32_t second, int cond)
 {
     Insn i = {.address = address, .cond = cond < 0 ? ALWAYS : cond, .size = first < 0xE800 ? 2 : 4};
@@ -496,6 +540,10 @@ Insn decode(uint32_t address, uint32_t first, uint32_t second, int cond)
     if (is_arithmetic(&i) || i.op == OP_LOAD || i.op == OP_LOAD2 || i.op == OP_LOADM) {
         i.results = (uint16_t)(1ull << i.rd | 1ull << i.rd2 | (i.op == OP_LOADM ? i.list : 0));
     }
-    i.marks = READY | flag(i.cond < ALWAYS, CONDITIONAL);
+    if (i.op >= OP_AND && i.op <= OP_RSB) {
+        plan_shift(&i);
+    }
+    i.marks = READY | flag(i.cond < ALWAYS, CONDITIONAL) |
+              flag(is_arithmetic(&i) && i.op != OP_DIV && i.op != OP_MOV2 && i.rd != SP, SIMPLE);
     return i;
 }

@@ -4,19 +4,35 @@
 
 #include "insn.h"
 
-INLINE uint32_t rotate(uint32_t x, unsigned n) { return x >> (n & 31) | x << (-n & 31); }
-INLINE uint32_t shift_left(uint32_t x, unsigned n) { return n < 32 ? x << (n & 31) : 0; }
-INLINE uint32_t shift_right(uint32_t x, unsigned n) { return n < 32 ? x >> (n & 31) : 0; }
-INLINE uint32_t shift_signed(uint32_t x, unsigned n) { return (int32_t)x >> (n < 32 ? n : 31); }
+INLINE uint32_t rotate(uint32_t x, unsigned n)
+{
+    return x >> (n & 31) | x << (-n & 31);
+}
+INLINE uint32_t shift_left(uint32_t x, unsigned n)
+{
+    return n < 32 ? x << (n & 31) : 0;
+}
+INLINE uint32_t shift_right(uint32_t x, unsigned n)
+{
+    return n < 32 ? x >> (n & 31) : 0;
+}
+INLINE uint32_t shift_signed(uint32_t x, unsigned n)
+{
+    return (int32_t)x >> (n < 32 ? n : 31);
+}
 
 /* The last bit shifted out, for n > 0. */
 INLINE uint32_t shifter_carry(uint32_t x, unsigned type, unsigned n)
 {
     switch (type) {
-    case LSL: return shift_left(x, n - 1) >> 31;
-    case LSR: return shift_right(x, n - 1) & 1;
-    case ASR: return shift_signed(x, n - 1) & 1;
-    default: return rotate(x, n - 1) & 1;
+    case LSL:
+        return shift_left(x, n - 1) >> 31;
+    case LSR:
+        return shift_right(x, n - 1) & 1;
+    case ASR:
+        return shift_signed(x, n - 1) & 1;
+    default:
+        return rotate(x, n - 1) & 1;
     }
 }
 
@@ -27,8 +43,14 @@ INLINE int32_t extend(uint32_t x, unsigned width, bool is_signed)
     return is_signed ? (int32_t)x >> (32 - width) : (int32_t)(x >> (32 - width));
 }
 
-INLINE int32_t half(uint32_t x, bool top) { return (int16_t)(top ? x >> 16 : x); }
-INLINE uint32_t pack(uint32_t low, uint32_t high) { return (low & 0xFFFF) | high << 16; }
+INLINE int32_t half(uint32_t x, bool top)
+{
+    return (int16_t)(top ? x >> 16 : x);
+}
+INLINE uint32_t pack(uint32_t low, uint32_t high)
+{
+    return (low & 0xFFFF) | high << 16;
+}
 
 static inline uint32_t reverse_bits(uint32_t x)
 {
@@ -56,6 +78,11 @@ static inline uint32_t saturating_add(unsigned flags, int32_t n, int32_t m, uint
     int64_t term = flags & TOP_N ? saturate(2ll * n, 32, true, q) : n;
 
     return (uint32_t)saturate(flags & SUBTRACT ? m - term : m + term, 32, true, q);
+}
+
+INLINE int64_t half_product(unsigned flags, uint32_t a, uint32_t b)
+{
+    return (int64_t)half(a, flags & TOP_N) * half(b, flags & TOP_M);
 }
 
 INLINE int64_t dual_product(unsigned flags, uint32_t a, uint32_t b)

@@ -23,38 +23,31 @@ INLINE void branch(Engine *e, uint32_t target, unsigned extra_cycles);
 INLINE void spend(Engine *e, unsigned extra_cycles);
 INLINE void stop(Engine *e, enum stop why, uint32_t detail);
 
-/* In `expression`, a, b, c and d are one lane of rn, the second operand, ra and ra2. */
-#define LANEWISE(statement)                                                                        \
-    EACH_LANE                                                                                      \
-    {                                                                                              \
-        uint32_t a = rn[l], b = rm[l], c = ra[l], d = ra2[l];                                      \
-        (void)a, (void)b, (void)c, (void)d;                                                        \
-        statement;                                                                                 \
+/* In `statement`, a, b, c and d are one lane of rn, the second operand, ra and ra2. */
+#define LANEWISE_WITH(second, statement) \
+    EACH_LANE \
+    { \
+        uint32_t a = core->r[i->rn][l], b = (second)[l], c = core->r[i->ra][l], \
+                 d = core->r[i->ra2][l]; \
+        (void)a, (void)b, (void)c, (void)d; \
+        statement; \
     }
+#define LANEWISE(statement) LANEWISE_WITH(core->r[i->rm], statement)
+#define HAS(flag) ((i->flags & (flag)) != 0)
 #define RESULT(expression) LANEWISE(out[l] = (uint32_t)(expression))
-#define LONG_RESULT(expression)                                                                    \
+#define LONG_RESULT(expression) \
     LANEWISE(uint64_t sum = (expression); out[l] = (uint32_t)sum; high[l] = (uint32_t)(sum >> 32))
 #define WITH_ACCUMULATOR(product) ((uint64_t)(product) + ((uint64_t)d << 32 | c))
-
-#define SHIFT_EACH(type, x, n)                                                                     \
-    switch (type) {                                                                                \
-    case LSL: EACH_LANE out[l] = shift_left(x, n); break;                                          \
-    case LSR: EACH_LANE out[l] = shift_right(x, n); break;                                         \
-    case ASR: EACH_LANE out[l] = shift_signed(x, n); break;                                        \
-    case ROR: EACH_LANE out[l] = rotate(x, n); break;                                              \
-    default: EACH_LANE out[l] = (x) >> 1 | core->c[l] << 31;                                       \
-    }
 
 /* The immediate or the shifted register. A logical instruction takes its carry from here. */
 INLINE void second_operand(Core *core, const Insn *i, uint32_t *restrict out, bool logical)
 {
-    const uint32_t *rm = core->r[i->rm], imm = i->imm;
-    const unsigned amount = i->amount, type = i->shift;
+    const uint32_t *rm = core->r[i->rm], imm = i->imm, kept = i->kept, filled = i->sign_filled;
+    const unsigned amount = i->amount, type = i->shift, rotation = i->width;
 
-    if (amount == 0) {
-        EACH_LANE out[l] = rm[l] | imm;
-    } else {
-        SHIFT_EACH(type, rm[l], amount)
+    EACH_LANE out[l] = (rotate(rm[l], rotation) & kept) | (shift_signed(rm[l], 31) & filled) | imm;
+    if (UNLIKELY(type == RRX)) {
+        EACH_LANE out[l] |= core->c[l] << 31;
     }
     if (logical && UNLIKELY(i->flags & SET_FLAGS)) {
         if (amount != 0) {
@@ -65,26 +58,24 @@ INLINE void second_operand(Core *core, const Insn *i, uint32_t *restrict out, bo
     }
 }
 
-#define LOGICAL(expression)                                                                        \
-    second_operand(core, i, high, true);                                                           \
-    rm = high;                                                                                     \
-    RESULT(expression)
+#define LOGICAL(expression) \
+    second_operand(core, i, high, true); \
+    LANEWISE_WITH(high, out[l] = (expression))
 
-#define SUM(x, y, carry)                                                                           \
-    second_operand(core, i, high, false);                                                          \
-    rm = high;                                                                                     \
-    RESULT((x) + (y) + (carry))                                                                    \
-    if (flags & SET_FLAGS) {                                                                       \
-        LANEWISE(core->c[l] = (((x) & (y)) | (((x) | (y)) & ~out[l])) >> 31;                       \
-                 core->v[l] = (((x) ^ out[l]) & ((y) ^ out[l])) >> 31)                             \
+#define SUM(x, y, carry) \
+    second_operand(core, i, high, false); \
+    LANEWISE_WITH(high, out[l] = (x) + (y) + (carry)) \
+    if (HAS(SET_FLAGS)) { \
+        LANEWISE_WITH(high, core->c[l] = (((x) & (y)) | (((x) | (y)) & ~out[l])) >> 31; \
+                      core->v[l] = (((x) ^ out[l]) & ((y) ^ out[l])) >> 31) \
     }
 
 INLINE uint32_t get_apsr(const Core *core, int l)
 {
     uint32_t ge = ((core->ge[l] & 0x08040201) * 0x01010101) >> 24;
 
-    return (core->n[l] & 1u << 31) | (core->z[l] == 0) << 30 | core->c[l] << 29 |
-           core->v[l] << 28 | core->q[l] << 27 | ge << 16;
+    return (core->n[l] & 1u << 31) | (core->z[l] == 0) << 30 | core->c[l] << 29 | core->v[l] << 28 |
+           core->q[l] << 27 | ge << 16;
 }
 
 INLINE void set_apsr(Core *core, int l, uint32_t x, unsigned fields)
@@ -141,7 +132,9 @@ INLINE void transfer(Engine *e, const Insn *i, enum op op)
         stop(e, FAULT_ALIGNMENT, address);
     }
     switch (op) {
-    case OP_LOAD: load_register(e, i->rd, address, i->width, i->flags & SIGNED); break;
+    case OP_LOAD:
+        load_register(e, i->rd, address, i->width, i->flags & SIGNED);
+        break;
     case OP_LOAD2:
         spend(e, 2);
         load_register(e, i->rd, address, 4, false);
@@ -163,7 +156,8 @@ INLINE void transfer(Engine *e, const Insn *i, enum op op)
             }
         }
         break;
-    default: store(e, address, i->width, i->rd);
+    default:
+        store(e, address, i->width, i->rd);
     }
     if (i->flags & WRITE_BACK) {
         put_public(e, i->rn, updated);
@@ -184,11 +178,6 @@ INLINE void table_branch(Engine *e, const Insn *i)
 INLINE void execute(Engine *e, const Insn *i)
 {
     Core *core = &e->core;
-    const uint32_t *rn = core->r[i->rn], *rm = core->r[i->rm];
-    const uint32_t *ra = core->r[i->ra], *ra2 = core->r[i->ra2];
-    const unsigned flags = i->flags, amount = i->amount, width = i->width;
-    const bool is_signed = flags & SIGNED, top_n = flags & TOP_N, top_m = flags & TOP_M;
-    const uint32_t imm = i->imm;
     _Alignas(LANES > 1 ? 32 : 4) Word out, high;
 
     if (is_arithmetic(i)) {
@@ -209,26 +198,31 @@ INLINE void execute(Engine *e, const Insn *i)
     case OP_SBC: SUM(a, ~b, core->c[l]) break;
     case OP_RSB: SUM(~a, b, 1) break;
     case OP_SHIFT:
-        SHIFT_EACH(i->shift, rn[l], rm[l] & 0xFF)
-        if (flags & SET_FLAGS) {
+        switch (i->shift) {
+        case LSL: RESULT(shift_left(a, b & 0xFF)) break;
+        case LSR: RESULT(shift_right(a, b & 0xFF)) break;
+        case ASR: RESULT(shift_signed(a, b & 0xFF)) break;
+        default: RESULT(rotate(a, b))
+        }
+        if (HAS(SET_FLAGS)) {
             LANEWISE(core->c[l] = b & 0xFF ? shifter_carry(a, i->shift, b & 0xFF) : core->c[l])
         }
         break;
-    case OP_MOVT: rn = core->r[i->rd]; RESULT((a & 0xFFFF) | imm) break;
-    case OP_UBFX: RESULT(extend(a >> amount, width, false)) break;
-    case OP_SBFX: RESULT(extend(a >> amount, width, true)) break;
-    case OP_BFI: RESULT((c & ~imm) | (a << amount & imm)) break;
+    case OP_MOVT: RESULT((core->r[i->rd][l] & 0xFFFF) | i->imm) break;
+    case OP_UBFX: RESULT(extend(a >> i->amount, i->width, false)) break;
+    case OP_SBFX: RESULT(extend(a >> i->amount, i->width, true)) break;
+    case OP_BFI: RESULT((c & ~i->imm) | (a << i->amount & i->imm)) break;
     case OP_PKH:
         if (i->shift == LSL) {
-            RESULT(pack(a, shift_left(b, amount) >> 16))
+            RESULT(pack(a, shift_left(b, i->amount) >> 16))
         } else {
-            RESULT(pack(shift_signed(b, amount), a >> 16))
+            RESULT(pack(shift_signed(b, i->amount), a >> 16))
         }
         break;
-    case OP_EXTEND: RESULT(a + extend(rotate(b, amount), width, is_signed)) break;
+    case OP_EXTEND: RESULT(a + extend(rotate(b, i->amount), i->width, HAS(SIGNED))) break;
     case OP_EXTEND16:
-        RESULT(pack(a + extend(rotate(b, amount), 8, is_signed),
-                    (a >> 16) + extend(rotate(b, amount + 16), 8, is_signed)))
+        RESULT(pack(a + extend(rotate(b, i->amount), 8, HAS(SIGNED)),
+                    (a >> 16) + extend(rotate(b, i->amount + 16), 8, HAS(SIGNED))))
         break;
     case OP_CLZ: RESULT(b ? __builtin_clz(b) : 32) break;
     case OP_RBIT: RESULT(reverse_bits(b)) break;
@@ -236,42 +230,47 @@ INLINE void execute(Engine *e, const Insn *i)
     case OP_REV16: RESULT(rotate(__builtin_bswap32(b), 16)) break;
     case OP_REVSH: RESULT(half(__builtin_bswap32(b), true)) break;
     case OP_SAT:
-        RESULT(saturate((int32_t)(i->shift == LSL ? a << amount : shift_signed(a, amount)),
-                        width, is_signed, &core->q[l]))
+        RESULT(saturate((int32_t)(i->shift == LSL ? a << i->amount : shift_signed(a, i->amount)),
+                        i->width, HAS(SIGNED), &core->q[l]))
         break;
     case OP_SAT16:
-        RESULT(pack(saturate(half(a, false), width, is_signed, &core->q[l]),
-                    saturate(half(a, true), width, is_signed, &core->q[l])))
+        RESULT(pack(saturate(half(a, false), i->width, HAS(SIGNED), &core->q[l]),
+                    saturate(half(a, true), i->width, HAS(SIGNED), &core->q[l])))
         break;
-    case OP_QADD: RESULT(saturating_add(flags, a, b, &core->q[l])) break;
+    case OP_QADD: RESULT(saturating_add(i->flags, a, b, &core->q[l])) break;
     case OP_PARALLEL: RESULT(parallel(i, a, b, &core->ge[l])) break;
     case OP_SEL: RESULT((a & core->ge[l]) | (b & ~core->ge[l])) break;
     case OP_USADA8: RESULT(c + absolute_differences(a, b)) break;
     case OP_MLA: RESULT(c + a * b) break;
     case OP_MLS: RESULT(c - a * b) break;
     case OP_SMLAXY:
-        RESULT(note_overflow((int64_t)half(a, top_n) * half(b, top_m) + (int32_t)c, &core->q[l]))
+        RESULT(note_overflow(half_product(i->flags, a, b) + (int32_t)c,
+                             &core->q[l]))
         break;
     case OP_SMLAWY:
-        RESULT(note_overflow(((int64_t)(int32_t)a * half(b, top_m) >> 16) + (int32_t)c, &core->q[l]))
+        RESULT(note_overflow(((int64_t)(int32_t)a * half(b, HAS(TOP_M)) >> 16) + (int32_t)c,
+                             &core->q[l]))
         break;
-    case OP_SMLAD: RESULT(note_overflow(dual_product(flags, a, b) + (int32_t)c, &core->q[l])) break;
-    case OP_SMMLA: RESULT(top_product(flags, a, b, c)) break;
+    case OP_SMLAD:
+        RESULT(note_overflow(dual_product(i->flags, a, b) + (int32_t)c,
+                             &core->q[l]))
+        break;
+    case OP_SMMLA: RESULT(top_product(i->flags, a, b, c)) break;
     case OP_DIV:
         spend(e, division_cycles(get_public(e, i->rn, USE_DURATION),
-                                 get_public(e, i->rm, USE_DURATION), is_signed) - 1);
-        RESULT(divide(a, b, is_signed))
+                                 get_public(e, i->rm, USE_DURATION), HAS(SIGNED)) - 1);
+        RESULT(divide(a, b, HAS(SIGNED)))
         break;
     case OP_MRS: RESULT(get_apsr(core, l)) break;
-    case OP_MSR: LANEWISE(set_apsr(core, l, a, imm)) return;
+    case OP_MSR: LANEWISE(set_apsr(core, l, a, i->imm)) return;
 
     case OP_UMLAL: LONG_RESULT(WITH_ACCUMULATOR((uint64_t)a * b)) goto two_results;
     case OP_SMLAL: LONG_RESULT(WITH_ACCUMULATOR((int64_t)(int32_t)a * (int32_t)b)) goto two_results;
     case OP_UMAAL: LONG_RESULT((uint64_t)a * b + c + d) goto two_results;
     case OP_SMLALXY:
-        LONG_RESULT(WITH_ACCUMULATOR((int64_t)half(a, top_n) * half(b, top_m)))
+        LONG_RESULT(WITH_ACCUMULATOR(half_product(i->flags, a, b)))
         goto two_results;
-    case OP_SMLALD: LONG_RESULT(WITH_ACCUMULATOR(dual_product(flags, a, b))) goto two_results;
+    case OP_SMLALD: LONG_RESULT(WITH_ACCUMULATOR(dual_product(i->flags, a, b))) goto two_results;
     case OP_MOV2:
         spend(e, 1);
         LONG_RESULT((uint64_t)core->r[i->list][l] << 32 | b)
@@ -289,13 +288,13 @@ INLINE void execute(Engine *e, const Insn *i)
     case OP_STREX: transfer(e, i, OP_STREX); return;
     case OP_TABLE: table_branch(e, i); return;
 
-    case OP_B: branch(e, imm, 1); return;
+    case OP_B: branch(e, i->imm, 1); return;
     case OP_BL:
         put_public(e, LR, i->address + 5);
-        branch(e, imm, 1);
+        branch(e, i->imm, 1);
         return;
     case OP_BX: { /* imm is 0 for BX, 1 for MOV PC, and pc + 1 for ADD PC */
-        uint32_t target = (get_public(e, i->rm, USE_FLOW) + (imm & ~1u)) | (imm & 1);
+        uint32_t target = (get_public(e, i->rm, USE_FLOW) + (i->imm & ~1u)) | (i->imm & 1);
         exchange_branch(e, target, i->rm == LR ? 1 : 2);
         return;
     }
@@ -308,18 +307,18 @@ INLINE void execute(Engine *e, const Insn *i)
     case OP_CBZ:
     case OP_CBNZ:
         if ((get_public(e, i->rn, USE_FLOW) == 0) == (i->op == OP_CBZ)) {
-            branch(e, imm, 1);
+            branch(e, i->imm, 1);
         }
         return;
     case OP_IT:
     case OP_NOP: return;
-    case OP_BKPT: stop(e, STOP_BREAKPOINT, imm); return;
+    case OP_BKPT: stop(e, STOP_BREAKPOINT, i->imm); return;
     case OP_SLEEP: stop(e, STOP_SLEEP, 0); return;
     case OP_UNDEFINED: stop(e, FAULT_UNDEFINED, i->address); return;
     default: __builtin_unreachable();
     }
     /* clang-format on */
-    if (flags & SET_FLAGS) {
+    if (HAS(SET_FLAGS)) {
         EACH_LANE core->n[l] = core->z[l] = out[l];
     }
     put_result(e, i->rd, out);

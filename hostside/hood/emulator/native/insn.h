@@ -34,11 +34,11 @@ enum op {
 
 enum {
     SET_FLAGS = 1,
-    IMM_CARRY = 2,  /* a rotated immediate: its top bit becomes the carry */
+    IMM_CARRY = 2, /* a rotated immediate: its top bit becomes the carry */
     SIGNED = 4,
     SUBTRACT = 8,
-    TOP_N = 16,     /* top half of rn; also the doubling forms of QADD */
-    TOP_M = 32,     /* top half of rm; also exchanged halves, and rounding */
+    TOP_N = 16, /* top half of rn; also the doubling forms of QADD */
+    TOP_M = 32, /* top half of rm; also exchanged halves, and rounding */
     WRITE_BACK = 64,
     POST_INDEX = 128,
 };
@@ -47,23 +47,34 @@ enum {
 enum { ADD8 = 0, ADD16 = 1, ASX = 2, SUB8 = 4, SUB16 = 5, SAX = 6 };
 enum { WRAP, SATURATE, HALVE };
 
-/* Bits of `marks`. An instruction whose marks are just READY takes the engines' fast path. */
-enum { READY = 1, CONDITIONAL = 2, HOOKED = 4 };
+/* Bits of `marks`. SIMPLE: one cycle of arithmetic, which cannot stop the run or move the stack. */
+enum { READY = 1, CONDITIONAL = 2, HOOKED = 4, SIMPLE = 8 };
 
 typedef struct {
     uint8_t op, marks, cond, size;
     uint8_t rd, rd2, rn, rm;
     uint8_t ra, ra2, shift, amount;
     uint8_t flags;
-    uint8_t width; /* bytes of a transfer, or bits of a field */
+    uint8_t width;    /* bytes of a transfer, or bits of a field */
     uint16_t results; /* core registers that it computes or loads, one bit each */
     uint32_t imm;
     uint32_t address;
-    uint64_t list; /* registers of a multiple transfer */
+    union {
+        uint64_t list; /* registers of a multiple transfer, or OP_MOV2's second source */
+        struct {
+            uint32_t kept, sign_filled; /* a shift is a rotation by `width`, under these masks */
+        };
+    };
 } Insn;
 
-INLINE bool is_arithmetic(const Insn *i) { return i->op >= OP_AND && i->op <= OP_MSR; }
-INLINE bool is_single_transfer(const Insn *i) { return i->op == OP_LOAD || i->op == OP_STORE; }
+INLINE bool is_arithmetic(const Insn *i)
+{
+    return i->op >= OP_AND && i->op <= OP_MSR;
+}
+INLINE bool is_single_transfer(const Insn *i)
+{
+    return i->op == OP_LOAD || i->op == OP_STORE;
+}
 
 /* `cond` is the instruction's condition if it stands in an IT block, and otherwise negative. */
 Insn decode(uint32_t address, uint32_t first, uint32_t second, int cond);

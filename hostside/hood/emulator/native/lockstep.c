@@ -27,12 +27,12 @@ typedef struct {
 typedef struct Engine Engine;
 struct Engine {
     Core core;
-    Word buses[8]; /* room for a Buses */
-    Moments *sums; /* null: take no samples */
+    Word buses[8];    /* room for a Buses */
+    Moments *sums;    /* null: take no samples */
     uint8_t *weights; /* null, or [sample][lane] */
     Origin *origins;
     uint64_t sample, capacity;
-    uint64_t known; /* origins that are to be checked; later ones are recorded */
+    uint64_t known;  /* origins that are to be checked; later ones are recorded */
     uint64_t budget; /* instructions left */
     uint32_t pc, stopped_at, detail, resuming;
     uint32_t path, last_use;
@@ -49,7 +49,10 @@ struct Engine {
 
 _Static_assert(sizeof(Buses) <= sizeof(((Engine *)0)->buses), "Engine.buses holds a Buses");
 
-INLINE Buses *buses(Engine *e) { return (Buses *)e->buses; }
+INLINE Buses *buses(Engine *e)
+{
+    return (Buses *)e->buses;
+}
 
 INLINE void stop(Engine *e, enum stop why, uint32_t detail)
 {
@@ -89,8 +92,14 @@ INLINE void sample_weight(Engine *e, enum channel channel, const Word value)
     sample_change(e, channel, e->core.r[ZERO], value);
 }
 
-INLINE void fill(uint32_t *restrict word, uint32_t value) { EACH_LANE word[l] = value; }
-INLINE void copy(uint32_t *restrict to, const uint32_t *restrict from) { EACH_LANE to[l] = from[l]; }
+INLINE void fill(uint32_t *restrict word, uint32_t value)
+{
+    EACH_LANE word[l] = value;
+}
+INLINE void copy(uint32_t *restrict to, const uint32_t *restrict from)
+{
+    EACH_LANE to[l] = from[l];
+}
 
 INLINE void put_result(Engine *e, unsigned reg, const Word value)
 {
@@ -214,8 +223,14 @@ INLINE void store(Engine *e, uint32_t address, unsigned width, unsigned reg)
     }
 }
 
-INLINE void begin_transfer(Engine *e, const Insn *i) { (void)e, (void)i; }
-INLINE void spend(Engine *e, unsigned extra_cycles) { (void)e, (void)extra_cycles; }
+INLINE void begin_transfer(Engine *e, const Insn *i)
+{
+    (void)e, (void)i;
+}
+INLINE void spend(Engine *e, unsigned extra_cycles)
+{
+    (void)e, (void)extra_cycles;
+}
 
 INLINE void branch(Engine *e, uint32_t target, unsigned extra_cycles)
 {
@@ -258,7 +273,8 @@ static __attribute__((noinline)) void loop(Engine *e)
         e->resuming = 0;
         e->pc += site->insn.size;
         if (!(site->insn.marks & CONDITIONAL) || all_pass(e, site->insn.cond)) {
-            execute(e, &site->insn);
+            const Insn insn = site->insn; /* which no store can change, so loops vectorise */
+            execute(e, &insn);
         }
     }
 }
@@ -285,7 +301,8 @@ void lockstep_free(Engine *e)
 Engine *lockstep_new(Machine *m, uint32_t ram_address, const Word seed[4])
 {
     Region *ram = machine_find(m, ram_address, 4);
-    Engine *e = ram != NULL && ram->size % (4 * PAGE_WORDS) == 0 ? aligned_alloc(32, sizeof *e) : NULL;
+    Engine *e =
+        ram != NULL && ram->size % (4 * PAGE_WORDS) == 0 ? aligned_alloc(32, sizeof *e) : NULL;
 
     if (e == NULL) {
         return NULL;
@@ -348,7 +365,8 @@ void lockstep_randomize(Engine *e, uint32_t address, uint32_t words)
  * keep whatever the last call left. */
 void lockstep_start(Engine *e, const Call *call)
 {
-    uint32_t stacked = call->count > 4 ? call->count - 4 : 0, sp = (e->m->core[SP] - 4 * stacked) & ~7u;
+    uint32_t stacked = call->count > 4 ? call->count - 4 : 0,
+             sp = (e->m->core[SP] - 4 * stacked) & ~7u;
 
     for (uint32_t k = 0; k < call->count; k++) {
         fill(k < 4 ? e->core.r[k] : ram_word(e, sp + 4 * (k - 4)), call->arguments[k]);
@@ -360,9 +378,8 @@ void lockstep_start(Engine *e, const Call *call)
 
 /* Runs whole batches. In each, `inputs` ([lane][word]) fills spans[0], the other spans are made
  * random, and the calls follow one another. */
-enum stop lockstep_batches(Engine *e, uint32_t batches, const uint32_t *inputs,
-                                    const Span *spans, uint32_t span_count, const Call *calls,
-                                    uint32_t call_count)
+enum stop lockstep_batches(Engine *e, uint32_t batches, const uint32_t *inputs, const Span *spans,
+                           uint32_t span_count, const Call *calls, uint32_t call_count)
 {
     const uint32_t words = spans[0].words;
 

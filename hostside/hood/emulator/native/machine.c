@@ -80,7 +80,8 @@ static void forget_code(Region *r, uint32_t offset, uint32_t size)
     enum { IT_BLOCK_HALFWORDS = 9 };
     uint32_t first = offset / 2, end = (offset + size + 1) / 2;
 
-    for (uint32_t at = first > IT_BLOCK_HALFWORDS ? first - IT_BLOCK_HALFWORDS : 0; at < end; at++) {
+    for (uint32_t at = first > IT_BLOCK_HALFWORDS ? first - IT_BLOCK_HALFWORDS : 0; at < end;
+         at++) {
         Insn *i = &r->sites[at].insn;
         if (i->marks != 0 && (at + i->size / 2 > first || i->op == OP_IT)) {
             i->marks = 0;
@@ -171,7 +172,8 @@ bool machine_set_role(Machine *m, uint32_t address, uint32_t size, uint32_t role
 
     for (uint32_t n = 0; site != NULL && n < size / 2; n++) {
         site[n].roles = on ? site[n].roles | role : site[n].roles & ~role;
-        site[n].insn.marks = (site[n].insn.marks & ~HOOKED) | (site[n].roles & ROLE_HOOK ? HOOKED : 0);
+        site[n].insn.marks =
+            (site[n].insn.marks & ~HOOKED) | (site[n].roles & ROLE_HOOK ? HOOKED : 0);
     }
     return site != NULL;
 }

@@ -40,7 +40,7 @@ enum { ROLE_HOOK = 1, ROLE_FUNCTION = 2, ROLE_COMPILED = 4, ROLE_METERED = 8 };
 /* What is known of one halfword of code. */
 typedef struct {
     Insn insn;
-    uint64_t cycles; /* spent on this instruction */
+    uint64_t cycles;    /* spent on this instruction */
     uint64_t inclusive; /* for a function's first instruction: spent in it and its callees */
     uint64_t calls;
     uint32_t active; /* calls under way */
@@ -53,7 +53,7 @@ typedef struct {
     bool writable;
     uint8_t *bytes; /* null for peripherals */
     uint8_t *taint; /* one for each byte; null until something is tainted */
-    Site *sites; /* null until code runs here */
+    Site *sites;    /* null until code runs here */
     Reader read;
     Writer write; /* takes the place of the store */
 } Region;
@@ -67,8 +67,8 @@ typedef struct {
 typedef struct {
     uint32_t core[REGISTERS + 6]; /* a Core of one lane */
     uint64_t cycles, instructions, limit;
-    uint64_t metered; /* the sum of r1 over the calls of metered functions */
-    uint32_t pc; /* the next instruction */
+    uint64_t metered;            /* the sum of r1 over the calls of metered functions */
+    uint32_t pc;                 /* the next instruction */
     uint32_t stopped_at, detail; /* of the last stop */
     uint32_t lowest_sp;
     uint32_t halted;
@@ -76,7 +76,7 @@ typedef struct {
     uint32_t depth;
     uint32_t region_count;
     uint8_t taint[REGISTERS + 6]; /* of each word of core */
-    uint16_t *power; /* one sample for each cycle from power_start */
+    uint16_t *power;              /* one sample for each cycle from power_start */
     uint64_t power_start, power_size;
     uint32_t buses[8];
     const Insn *previous;

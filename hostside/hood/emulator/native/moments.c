@@ -31,17 +31,20 @@ void add_distances(Moments *sums, const Word a, const Word b, uint8_t *weights)
         third = _mm256_add_epi32(third, _mm256_madd_epi16(square, h));
         fourth = _mm256_add_epi32(fourth, _mm256_madd_epi16(square, square));
         if (weights != NULL) { /* packing has interleaved the lanes in fours */
-            __m128i bytes = _mm_packus_epi16(_mm256_castsi256_si128(h), _mm256_extracti128_si256(h, 1));
+            __m128i bytes =
+                _mm_packus_epi16(_mm256_castsi256_si128(h), _mm256_extracti128_si256(h, 1));
             _mm_storeu_si128((__m128i *)(weights + l), _mm_shuffle_epi32(bytes, 0xD8));
         }
     }
     first = _mm256_madd_epi16(first, _mm256_set1_epi16(1));
     second = _mm256_madd_epi16(second, _mm256_set1_epi16(1));
-    __m256i all = _mm256_hadd_epi32(_mm256_hadd_epi32(first, second), _mm256_hadd_epi32(third, fourth));
+    __m256i all =
+        _mm256_hadd_epi32(_mm256_hadd_epi32(first, second), _mm256_hadd_epi32(third, fourth));
     __m128i total = _mm_add_epi32(_mm256_castsi256_si128(all), _mm256_extracti128_si256(all, 1));
     __m256i *out = (__m256i *)sums;
 
-    _mm256_storeu_si256(out, _mm256_add_epi64(_mm256_loadu_si256(out), _mm256_cvtepu32_epi64(total)));
+    _mm256_storeu_si256(out,
+                        _mm256_add_epi64(_mm256_loadu_si256(out), _mm256_cvtepu32_epi64(total)));
 }
 #else
 void add_distances(Moments *sums, const Word a, const Word b, uint8_t *weights)
@@ -68,10 +71,11 @@ void add_distances(Moments *sums, const Word a, const Word b, uint8_t *weights)
 }
 #endif
 
-/* For the chosen samples of one batch, less their centres, adds each product of two that are at most
- * `window` places apart to sums[later][gap - 1][0], and its square to sums[later][gap - 1][1]. */
+/* For the chosen samples of one batch, less their centres, adds each product of two that are at
+ * most `window` places apart to sums[later][gap - 1][0], and its square to sums[later][gap - 1][1].
+ */
 void add_pairs(int64_t *sums, const uint8_t *weights, const uint32_t *chosen,
-                        const int16_t *centres, uint32_t count, uint32_t window)
+               const int16_t *centres, uint32_t count, uint32_t window)
 {
     _Alignas(32) int16_t ring[window + 1][2][LANES];
 

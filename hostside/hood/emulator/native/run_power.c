@@ -5,7 +5,10 @@
 
 _Static_assert(sizeof(Buses) == sizeof(((Machine *)0)->buses), "Machine.buses holds a Buses");
 
-INLINE Buses *buses(Engine *e) { return (Buses *)e->m.buses; }
+INLINE Buses *buses(Engine *e)
+{
+    return (Buses *)e->m.buses;
+}
 
 INLINE void sample_weight(Engine *e, enum channel channel, const Word value)
 {
@@ -22,7 +25,10 @@ INLINE void sample_change(Engine *e, enum channel channel, const Word held, cons
     sample_weight(e, channel, (Word){held[0] ^ value[0]});
 }
 
-INLINE void observe_result(Engine *e, unsigned reg, const Word value) { leak_result(e, reg, value); }
+INLINE void observe_result(Engine *e, unsigned reg, const Word value)
+{
+    leak_result(e, reg, value);
+}
 
 INLINE void observe_register(Engine *e, unsigned reg, const Word value, bool loaded)
 {
@@ -53,12 +59,20 @@ INLINE void observe_store(Engine *e, uint32_t address, unsigned width, unsigned 
     uint32_t mask = ~0u >> (32 - 8 * width), value = e->core.r[reg][0] & mask;
 
     leak_transfer(e, BUS_STORES, &value);
-    sample_change(e, CHANNEL_MEMORY, (Word){word_at(e, address) >> 8 * (address & 3) & mask}, &value);
+    sample_change(e, CHANNEL_MEMORY, (Word){word_at(e, address) >> 8 * (address & 3) & mask},
+                  &value);
 }
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-INLINE void observe_instruction(Engine *e, const Site *site) {}
-INLINE void observe_public(Engine *e, unsigned reg, enum use use) {}
+INLINE void observe_instruction(Engine *e, const Site *site)
+{
+}
+INLINE void observe_public(Engine *e, unsigned reg, enum use use)
+{
+}
 
-enum stop run_power(Engine *e) { return run(e); }
+enum stop run_power(Engine *e)
+{
+    return run(e);
+}

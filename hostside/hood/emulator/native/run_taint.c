@@ -28,7 +28,8 @@ INLINE void observe_instruction(Engine *e, const Site *site)
     static const uint8_t nzcv[7] = {4, 2, 8, 1, 6, 9, 13}; /* the flags that each condition reads */
 
     if (site->insn.marks & CONDITIONAL) {
-        unsigned tainted = TAINT[FLAG_N] << 3 | TAINT[FLAG_Z] << 2 | TAINT[FLAG_C] << 1 | TAINT[FLAG_V];
+        unsigned tainted =
+            TAINT[FLAG_N] << 3 | TAINT[FLAG_Z] << 2 | TAINT[FLAG_C] << 1 | TAINT[FLAG_V];
         if (tainted & nzcv[site->insn.cond >> 1]) {
             refuse(e, USE_FLOW);
         }
@@ -40,12 +41,18 @@ static unsigned hidden_operands(const Engine *e, const Insn *i)
 {
     switch (i->op) {
     case OP_ADC:
-    case OP_SBC: return TAINT[FLAG_C];
-    case OP_SEL: return TAINT[FLAG_GE];
-    case OP_MOVT: return TAINT[i->rd];
-    case OP_MOV2: return TAINT[i->list];
-    case OP_MRS: return memchr(&TAINT[FLAG_N], 1, 6) != NULL;
-    default: return i->op <= OP_RSB && i->shift == RRX ? TAINT[FLAG_C] : 0;
+    case OP_SBC:
+        return TAINT[FLAG_C];
+    case OP_SEL:
+        return TAINT[FLAG_GE];
+    case OP_MOVT:
+        return TAINT[i->rd];
+    case OP_MOV2:
+        return TAINT[i->list];
+    case OP_MRS:
+        return memchr(&TAINT[FLAG_N], 1, 6) != NULL;
+    default:
+        return i->op <= OP_RSB && i->shift == RRX ? TAINT[FLAG_C] : 0;
     }
 }
 
@@ -72,7 +79,8 @@ static void taint_flags(Engine *e, const Insn *i, uint8_t taint)
 
 INLINE void read_operands(Engine *e, const Insn *i)
 {
-    uint8_t taint = TAINT[i->rn] | TAINT[i->rm] | TAINT[i->ra] | TAINT[i->ra2] | hidden_operands(e, i);
+    uint8_t taint =
+        TAINT[i->rn] | TAINT[i->rm] | TAINT[i->ra] | TAINT[i->ra2] | hidden_operands(e, i);
 
     refuse_if_compiled(e, taint);
     if (i->rn == i->rm && i->amount == 0 && (i->op == OP_EOR || i->op == OP_SUB)) {
@@ -115,7 +123,8 @@ INLINE void observe_load(Engine *e, uint32_t address, unsigned width)
 {
     const uint8_t *bytes = shadow(e, address, width);
 
-    TAINT[SINK] = bytes != NULL && (bytes[0] | bytes[width / 2] | bytes[width / 4] | bytes[width - 1]);
+    TAINT[SINK] =
+        bytes != NULL && (bytes[0] | bytes[width / 2] | bytes[width / 4] | bytes[width - 1]);
     refuse_if_compiled(e, TAINT[SINK]);
 }
 
@@ -129,4 +138,7 @@ INLINE void observe_store(Engine *e, uint32_t address, unsigned width, unsigned 
     }
 }
 
-enum stop run_taint(Engine *e) { return run(e); }
+enum stop run_taint(Engine *e)
+{
+    return run(e);
+}

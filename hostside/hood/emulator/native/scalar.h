@@ -30,7 +30,10 @@ INLINE void stop(Engine *e, enum stop why, uint32_t detail)
     longjmp(e->m.escape, why);
 }
 
-INLINE void spend(Engine *e, unsigned extra_cycles) { e->m.cycles += extra_cycles; }
+INLINE void spend(Engine *e, unsigned extra_cycles)
+{
+    e->m.cycles += extra_cycles;
+}
 
 INLINE void put_result(Engine *e, unsigned reg, const Word value)
 {
@@ -56,12 +59,16 @@ INLINE uint32_t get_public(Engine *e, unsigned reg, enum use use)
     return e->core.r[reg][0];
 }
 
-INLINE bool straddles_words(const Insn *i) { return i->size == 4 && (i->address & 2); }
+INLINE bool straddles_words(const Insn *i)
+{
+    return i->size == 4 && (i->address & 2);
+}
 
 INLINE void begin_transfer(Engine *e, const Insn *i)
 {
     const Insn *before = e->m.previous;
-    unsigned dependent = ((uint64_t)before->results >> i->rn | (uint64_t)before->results >> i->rm) & 1;
+    unsigned dependent =
+        ((uint64_t)before->results >> i->rn | (uint64_t)before->results >> i->rm) & 1;
 
     if (i->op == OP_LOAD) { /* behind a load, the second cycle is the only wait for the address */
         spend(e, dependent + (before->op != OP_LOAD));
@@ -174,6 +181,29 @@ INLINE bool admit(Engine *e, Site *site)
     return !(site->insn.marks & CONDITIONAL) || lane_passes(&e->core, site->insn.cond, 0);
 }
 
+/* Runs a stretch of simple instructions, and does the bookkeeping once. */
+INLINE Site *run_simple(Engine *e, Site *site)
+{
+    const Insn *i;
+    uint64_t count = 0;
+
+    do {
+        i = &site->insn;
+        if (!is_arithmetic(i) || i->op == OP_DIV || i->op == OP_MOV2) {
+            __builtin_unreachable();
+        }
+        site->cycles++;
+        site = (Site *)((char *)site + i->size * (sizeof(Site) / 2));
+        count++;
+        execute(e, i);
+    } while (site->insn.marks == (READY | SIMPLE));
+    e->m.cycles += count;
+    e->m.instructions += count;
+    e->m.pc = i->address + i->size;
+    e->m.previous = i;
+    return site;
+}
+
 static __attribute__((noinline)) void loop(Engine *e)
 {
     static const Insn skipped[2] = {{.op = OP_NOP, .size = 2}, {.op = OP_NOP, .size = 4}};
@@ -185,7 +215,7 @@ static __attribute__((noinline)) void loop(Engine *e)
         uint64_t start = m->cycles;
 
         m->stopped_at = m->pc;
-        if (UNLIKELY(i->marks != READY) && !admit(e, site)) {
+        if (UNLIKELY((i->marks & ~SIMPLE) != READY) && !admit(e, site)) {
             i = &skipped[i->size / 4];
         }
         observe_instruction(e, site);
@@ -199,6 +229,11 @@ static __attribute__((noinline)) void loop(Engine *e)
             m->lowest_sp = m->core[SP];
         }
         site = m->pc & 1 ? land(e, site) : site + i->size / 2;
+#ifdef UNOBSERVED
+        if (site->insn.marks == (READY | SIMPLE) && m->cycles < m->limit) {
+            site = run_simple(e, site);
+        }
+#endif
     }
 }
 

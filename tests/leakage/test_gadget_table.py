@@ -1,0 +1,63 @@
+"""Every entry of the gadget table, on the ARM build of each configuration that has it."""
+
+import fnmatch
+
+import pytest
+
+from hood import gadgets, images
+from hood.emulator import Library
+from hood.emulator.gadget_calls import first_error
+from hood.gadgets.frame import APART
+from hood.leakage import sources
+from hood.leakage.gadget import GadgetTest
+from hood.leakage.rows import homes
+
+ENTRIES = [pytest.param(*home, id=f"{home[0].name}-{home[1]}") for home in homes()]
+TWO_SHARES = [entry for entry in ENTRIES if entry.values[1].shares == 2]
+MASKED_FOLDERS = ("asm/", "c/gadgets/", "c/fpr/", "c/fixed/", "c/symmetric/")
+
+
+def findings(library, report):
+    return "\n".join(
+        sources.describe(library.image, library.config, f) for f in report.findings[:9]
+    )
+
+
+@pytest.mark.parametrize(("gadget", "config"), ENTRIES)
+def test_results_are_right(gadget, config):
+    assert first_error(Library(config), gadget, 24) is None
+
+
+@pytest.mark.parametrize(("gadget", "config"), ENTRIES)
+def test_nothing_leaks_at_a_quick_look(gadget, config):
+    library = Library(config)
+    report = GadgetTest(library, gadget).run(2048 if config.shares == 2 else 256, inputs=1)
+    assert not report.leaks, findings(library, report)
+    assert report.comparisons > 0 or gadget.declassifies
+    assert report.residue == []
+
+
+@pytest.mark.parametrize(("gadget", "config"), TWO_SHARES)
+def test_it_leaks_with_masks_off(gadget, config):
+    report = GadgetTest(Library(config), gadget, masks=False).run(512, only=[APART])
+    assert report.leaks or gadget.declassifies or not gadget.has_secrets
+
+
+def unlisted(config, listed):
+    image = Library(config).image
+    return [
+        symbol.name
+        for symbol in image.all_symbols
+        if symbol.is_function
+        and symbol.is_global
+        and image.source_file(symbol.address).startswith(MASKED_FOLDERS)
+        and symbol.name not in listed
+        and not any(fnmatch.fnmatch(symbol.name, pattern) for pattern in gadgets.exempt())
+    ]
+
+
+@pytest.mark.parametrize("config", images.configurations(), ids=str)
+def test_every_masked_routine_is_listed(config):
+    listed = {gadget.symbol for gadget in gadgets.select(config.shares, config.engine)}
+    assert unlisted(config, listed) == []
+    assert unlisted(config, listed - {"hood_fpr_add"}) == ["hood_fpr_add"]
