@@ -1,0 +1,169 @@
+"""SHAKE, the NTT, binary64 and the FFT, each against something independent."""
+
+import ctypes
+import hashlib
+import random
+import re
+import struct
+import subprocess
+from pathlib import Path
+
+import mpmath
+import numpy as np
+import pytest
+
+from support import falcon
+from support.build import ROOT, host_program
+
+PLAIN = ROOT / "c/falcon/plain"
+
+
+def bits(value):
+    return struct.unpack("<Q", struct.pack("<d", float(value)))[0]
+
+
+def constants(file):
+    return [int(x, 16) for x in re.findall(r"0x([0-9A-F]{16})", (PLAIN / file).read_text())]
+
+
+def absorbed(arm, *pieces):
+    state = arm.alloc(b"\xff" * 208)
+    arm.call("hood_shake_init", state)
+    for piece in pieces:
+        arm.call("hood_shake_absorb", state, arm.alloc(piece), len(piece))
+    return state
+
+
+@pytest.mark.parametrize("length", [0, 1, 135, 136, 137, 271, 272, 1000])
+def test_shake_matches_hashlib_however_it_is_cut(arm, length):
+    message = random.Random(length).randbytes(length)
+    state = absorbed(arm, message[: length // 3], b"", message[length // 3 :])
+    arm.call("hood_shake_finish", state)
+    out = arm.alloc(500)
+    for start, end in [(0, 1), (1, 136), (136, 136), (136, 137), (137, 500)]:
+        arm.call("hood_shake_squeeze", state, out + start, end - start)
+    assert arm.read(out, 500) == hashlib.shake_256(message).digest(500)
+
+
+@pytest.mark.parametrize("bit", [7, 8, 20, 31, 32, 63])
+def test_a_corrupt_shake_position_stays_inside_the_state(arm, bit):
+    state, after = arm.alloc(208), arm.alloc(4096)
+    arm.write(state + 200, struct.pack("<Q", 100 ^ 1 << bit))
+    arm.call("hood_shake_absorb", state, arm.alloc(b"\xff" * 300), 300)
+    assert arm.read(after, 4096) == bytes(4096)
+
+
+@pytest.mark.parametrize("logn", [2, 5, 9, 10])
+def test_hash_to_point(arm, logn):
+    n = 1 << logn
+    point = arm.alloc(2 * n + 2)
+    assert arm.call(
+        "hood_hash_to_point", arm.alloc(falcon.params(logn)), point, absorbed(arm, b"m")
+    )
+    assert list(np.frombuffer(arm.read(point, 2 * n + 2), "<u2")) == [
+        *falcon.hash_to_point(b"m", n),
+        0,
+    ]
+
+
+@pytest.mark.parametrize(("name", "p"), [("hood_mod_q", 12289), ("hood_mod_18433", 18433)])
+@pytest.mark.parametrize("logn", range(2, 11))
+def test_ntt_multiplies_polynomials_and_its_twin_agrees(arm, twins, name, p, logn):
+    n, modulus, host = 1 << logn, arm.image.address(name), twins()
+    rng = np.random.default_rng(logn)
+    for a, b in (rng.integers(0, p, (2, n), "<u2"), np.full((2, n), p - 1, "<u2")):
+        x, y = arm.alloc(a.tobytes()), arm.alloc(b.tobytes())
+        arm.call("hood_ntt_forward", modulus, x, logn)
+        arm.call("hood_ntt_forward", modulus, y, logn)
+        twin = ctypes.create_string_buffer(a.tobytes(), 2 * n)
+        host.hood_ntt_forward(ctypes.byref(ctypes.c_int.in_dll(host, name)), twin, logn)
+        assert twin.raw == arm.read(x, 2 * n)
+        arm.call("hood_ntt_multiply", modulus, x, y, logn)
+        arm.call("hood_ntt_inverse", modulus, x, logn)
+        assert (np.frombuffer(arm.read(x, 2 * n), "<u2") == falcon.product(a, b) % p).all()
+
+
+@pytest.mark.parametrize("name", ["hood_mod_q", "hood_mod_18433"])
+def test_reduction_is_exact_below_2_to_the_30(arm, name):
+    p, reciprocal = struct.unpack("<II", arm.read(arm.image.address(name), 8))
+    assert 0 < (p * reciprocal - 2**44) * 2**30 < 2**44
+    assert reciprocal < 2**31  # SMMUL is signed
+    assert 2 * p * p < 2**30
+
+
+def test_ntt_leaves_no_data_in_registers_or_on_the_stack(arm):
+    """Then a masked caller can pass it one share after another."""
+
+    def residue(seed):
+        rng = np.random.default_rng(seed)
+        for function, arguments in [("forward", ()), ("multiply", (y,)), ("inverse", ())]:
+            arm.write(x, rng.integers(0, falcon.Q, 64, "<u2").tobytes())
+            arm.write(arm.reg[13] - 512, bytes(512))
+            for k in (0, 1, 2, 3, 12):
+                arm.reg[k] = 0
+            arm.call(f"hood_ntt_{function}", arm.image.address("hood_mod_q"), x, *arguments, 6)
+            yield [arm.reg[k] for k in range(15)], arm.apsr, arm.read(arm.reg[13] - 512, 512)
+
+    x, y = arm.alloc(128), arm.alloc(b"\x07\x01" * 64)
+    assert list(residue(1)) == list(residue(2))
+
+
+def test_binary64_matches_the_hardware(tmp_path):
+    program = host_program(tmp_path / "f64", [Path(__file__).with_name("f64_campaign.c")])
+    result = subprocess.run([program], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize("name", ["add", "mul", "div"])
+def test_binary64_on_arm_is_right_in_constant_time(arm, name):
+    operation = {"add": float.__add__, "mul": float.__mul__, "div": float.__truediv__}[name]
+    rng, cycles = random.Random(name), set()
+    values = [0.0, -0.0, 1.0, -1.0, 2.0**-60, 1 - 2.0**-53]
+    values += [rng.gauss(0, 1) * 2.0 ** rng.randint(-70, 70) for _ in range(30)]
+    for x in values:
+        for y in filter(lambda y: y or name != "div", values):
+            low = arm.call(f"hood_f64_{name}", *struct.unpack("<4I", struct.pack("<dd", x, y)))
+            assert arm.reg[1] << 32 | low == bits(operation(x, y))
+            cycles.add(arm.last.cycles)
+    assert len(cycles) == 1
+
+
+def test_twiddles_are_the_rounded_roots_of_unity(arm):
+    out = arm.alloc(16)
+    with mpmath.workprec(200):
+        for index in range(2, 1024):
+            turn = mpmath.mpf(int(f"{index:010b}"[::-1], 2)) / 1024
+            arm.call("hood_twiddle", out, index)
+            expected = bits(mpmath.cospi(turn)), bits(mpmath.sinpi(turn))
+            assert struct.unpack("<QQ", arm.read(out, 16)) == expected
+
+
+def test_gaussian_table_follows_from_its_formula():
+    with mpmath.workprec(200):
+        variance = mpmath.mpf("1.17") ** 2 * falcon.Q / 2048
+        weights = [mpmath.exp(-k * k / (2 * variance)) for k in range(1, 80)]
+        tails = [sum(weights[k:]) / sum(weights) for k in range(1, 27)]
+        expected = [int(mpmath.nint(2**63 * x)) for x in [1 / (1 + 2 * sum(weights)), *tails]]
+    assert [*constants("hood_keygen.c"), 0] == expected
+
+
+@pytest.mark.parametrize("logn", [1, 2, 6, 10])
+def test_fft_evaluates_at_the_roots_and_inverts(arm, logn):
+    n = 1 << logn
+    a = np.random.default_rng(logn).normal(size=n)
+    address = arm.alloc(a.tobytes())
+    arm.call("hood_fft_forward", address, logn)
+    re, im = np.frombuffer(arm.read(address, 8 * n)).reshape(2, -1)
+    turns = [(2 * int(f"{k:0{logn}b}"[::-1], 2) + 1) / n for k in range(n // 2)]
+    assert np.allclose(re + 1j * im, np.polyval(a[::-1], np.exp(1j * np.pi * np.array(turns))))
+    arm.call("hood_fft_inverse", address, logn)
+    assert np.allclose(np.frombuffer(arm.read(address, 8 * n)), a, rtol=0, atol=1e-13)
+
+
+def test_fft_has_the_references_bits(arm, vectors):
+    checkpoints = {r.get("checkpoint"): r for r in vectors("trace-falcon512")}
+    f, _, _ = falcon.decode_secret_key(vectors("sign-falcon512")[0].sk)
+    address = arm.alloc(f.astype("<f8").tobytes())
+    arm.call("hood_fft_forward", address, 9)
+    expected = np.frombuffer(bytes.fromhex(checkpoints["fft_f"]["values"]), ">u8")
+    assert (np.frombuffer(arm.read(address, 4096), "<u8") == expected).all()
