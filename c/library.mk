@@ -108,7 +108,7 @@ lib: $(ARM_LIBRARY) ## OUT=dir [SHARES=2] [ENGINE=exact] [FLOAT_ABI=hard]: libho
 	@mkdir -p '$(OUT)/include' '$(OUT)/src'
 	@cp $(ARM_LIBRARY) '$(OUT)/'
 	@cp $(PUBLIC_HEADERS) '$(OUT)/include/'
-	@cp boards/stm32/hood_stm32_entropy.c '$(OUT)/src/'
+	@cp boards/stm32/hood_stm32_entropy.c c/pqclean/hood_pqclean.c '$(OUT)/src/'
 	@echo 'Wrote $(OUT)/libhood.a and $(OUT)/include ($(ENGINE) engine, $(SHARES) shares)'
 
 ifneq ($(filter lib,$(MAKECMDGOALS)),)

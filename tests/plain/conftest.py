@@ -3,6 +3,7 @@ import re
 import pytest
 
 from hood.emulator import Library
+from hood.emulator.binding import REGISTERS
 
 
 @pytest.fixture
@@ -12,13 +13,25 @@ def arm():
 
 
 @pytest.fixture
-def secret_uses(arm):
-    """secret_uses(call): the (function, use) pairs where tainted data steered time or an address."""
+def secret_branches(arm):
+    """secret_branches(call) names the functions that branch on tainted data, as they run.
+
+    The outcome then counts as public. A tainted address or division fails the test.
+    """
 
     def watch(call):
         found = set()
-        arm.on_tainted = lambda use: found.add((arm.state.stopped_at, use))
+
+        def note(use):
+            assert use == "flow", f"a secret {use} at {arm.image.place(arm.state.stopped_at)}"
+            found.add(arm.state.stopped_at)
+            arm.state.taint[REGISTERS : REGISTERS + 4] = [0] * 4  # N, Z, C and V
+            tested = int.from_bytes(arm.read(arm.state.stopped_at, 2), "little")
+            if tested & 0xF500 == 0xB100:  # CBZ or CBNZ
+                arm.state.taint[tested & 7] = 0
+
+        arm.on_tainted = note
         call()
-        return {(re.split(r"[+.]", arm.image.place(at))[0], use) for at, use in found}
+        return {re.split(r"[+. ]", arm.image.place(address))[0] for address in found}
 
     return watch

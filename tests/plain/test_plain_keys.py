@@ -125,15 +125,14 @@ def test_keygen_meets_its_budget(arm, keys):
     assert statistics.mean(cycles) <= 200_000_000
 
 
-def test_keygen_branches_on_secrets_only_to_reject(arm, secret_uses):
-    uses = secret_uses(lambda: keygen_on_arm(arm, 7, bytes(48), secret=True))
-    assert {use for _, use in uses} == {"flow"}
-    assert {name for name, _ in uses} == {"draw_polynomial", "hood_keygen", "hood_ntru_solve"}
+def test_keygen_branches_on_secrets_only_to_reject(arm, secret_branches):
+    places = secret_branches(lambda: keygen_on_arm(arm, 7, bytes(48), secret=True))
+    assert places == {"draw_polynomial", "hood_keygen", "hood_ntru_solve"}
 
 
-def test_expand_branches_on_secrets_only_to_refuse(arm, twins, secret_uses):
+def test_expand_branches_on_secrets_only_to_refuse(arm, twins, secret_branches):
     sk, _ = keygen_on_host(twins(), 9, bytes(48))
-    assert secret_uses(lambda: expand(arm, 9, sk, secret=True)) == {("hood_basis_expand", "flow")}
+    assert secret_branches(lambda: expand(arm, 9, sk, secret=True)) == {"hood_basis_expand"}
 
 
 @pytest.mark.parametrize("peer", [falcon_512, falcon_1024])

@@ -17,11 +17,6 @@ typedef struct {
     const hood_workspace *workspace;
 } request;
 
-static const hood_params *params_of_degree(unsigned degree)
-{
-    return degree == 512 || degree == 1024 ? hood_params_for(degree == 512 ? 9 : 10) : NULL;
-}
-
 static int make_pair(void *arguments)
 {
     const request *asked = arguments;
@@ -65,7 +60,7 @@ static int make_masked_key(void *arguments)
 int hood_keypair(uint8_t *public_key, uint8_t *secret_key, unsigned degree,
                  const hood_workspace *workspace)
 {
-    request asked = {params_of_degree(degree), public_key, secret_key, NULL, workspace};
+    request asked = {hood_params_of_degree(degree), public_key, secret_key, NULL, workspace};
 
     if (asked.params == NULL || public_key == NULL || secret_key == NULL) {
         return HOOD_ERR_ARGUMENT;
@@ -78,7 +73,7 @@ int hood_keypair(uint8_t *public_key, uint8_t *secret_key, unsigned degree,
 
 int hood_key_generate(hood_key *key, unsigned degree, const hood_workspace *workspace)
 {
-    request asked = {params_of_degree(degree), NULL, NULL, key, workspace};
+    request asked = {hood_params_of_degree(degree), NULL, NULL, key, workspace};
     const size_t bytes = HOOD_WORKSPACE_BYTES(degree);
     const int status = asked.params == NULL
                            ? HOOD_ERR_ARGUMENT

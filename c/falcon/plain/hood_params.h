@@ -20,6 +20,12 @@ typedef struct {
 /* The set of degree 2^logn, or null unless logn is 9 or 10. */
 const hood_params *hood_params_for(unsigned logn);
 
+/* The same, by degree. */
+static inline const hood_params *hood_params_of_degree(unsigned degree)
+{
+    return hood_params_for(degree == 512 ? 9 : degree == 1024 ? 10 : 0);
+}
+
 static inline size_t hood_degree(const hood_params *params)
 {
     return (size_t)1 << params->logn;

@@ -1,0 +1,29 @@
+/* A weak hood_entropy for pqm4's boards. On any other the application has to supply its own. */
+#include "hood.h"
+
+#if defined(MPS2_AN386) && (defined(STM32F3) || defined(STM32F4) || defined(STM32L4))
+#error "MPS2_AN386 selects an entropy stand-in that is for tests only, and never for a real chip"
+
+#elif defined(STM32F4) || defined(STM32L4)
+#include "hood_stm32_entropy.inc"
+
+#elif defined(MPS2_AN386)
+#include "hood_shake.h"
+
+/* INSECURE STAND-IN, FOR TESTS ONLY. mps2-an386 has no RNG, so this is the same stream at every
+ * boot: masks, salts and samples are all predictable. */
+__attribute__((weak)) int hood_entropy(void *out, size_t len)
+{
+    static const char label[] = "Hood's entropy stand-in for mps2-an386: for tests only";
+    static uint64_t calls;
+    uint64_t stream[HOOD_SHAKE_WORDS];
+
+    calls++;
+    hood_shake_init(stream);
+    hood_shake_absorb(stream, label, sizeof label);
+    hood_shake_absorb(stream, &calls, sizeof calls);
+    hood_shake_finish(stream);
+    hood_shake_squeeze(stream, out, len);
+    return 0;
+}
+#endif
