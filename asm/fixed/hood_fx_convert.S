@@ -1,9 +1,9 @@
 /* Conversions to and from narrow shares. Contracts: hood_fixed.h. */
 #include "hood_fixed.inc"
 
-/* hood_fx_lift(z, x, shift, count)
- * Method:     let m be x's first share and r minus its second, so that m = x + r modulo 2^64. Give r
- *             a fresh top limb rho. Adding 2^62 makes x positive, and then the carry into m's top
+/* hood_fx_lift(z, x, shift) and hood_fx_lift_pair(z, x, shift)
+ * Method:     let m be x's first share and r minus its second, so m = x + r modulo 2^64. Give r a
+ *             fresh top limb rho. Adding 2^62 makes x positive, and then the carry into m's top
  *             limb is set exactly if r's top bit is and m's is not. So m's top bit selects rho or
  *             rho + msb(r).
  * Security:   the two choices are uniform and depend on r alone; the selector depends on m alone.
@@ -12,62 +12,77 @@
  * Randomness: 1 word an element. */
 z       .req r0
 x       .req r1
-shift   .req r2
-count   .req r3
-in0     .req r4
-in1     .req r5
-out0    .req r6
-out1    .req r7
-out2    .req r8
-rho     .req r9
-top     .req r10    @ rho + msb(r), then m's top limb
-factor  .req r11    @ 2^shift
-floor   .req r12
+factor  .req r2     @ shift, then 2^shift
+rho     .req r3
+low     .req r4     @ a share, before and after
+middle  .req r5
+high    .req r6
+in1     .req r7     @ the upper limb before
+rho2    .req r8     @ the second element's
+top     .req r12    @ rho + msb(r), then m's top limb
 
-/* out = (high, in1, in0) * factor + WIDE_FLOOR * 2^64. */
-.macro LIFT_SHARE high
-    umull   out0, out1, in0, factor
-    mla     out2, \high, factor, floor
-    umlal   out1, out2, in1, factor
+/* (high, middle, low) = (upper, in1, low) * factor + WIDE_FLOOR * 2^64. */
+.macro LIFT_SHARE upper
+    umull   low, middle, low, factor
+    mul     high, \upper, factor
+    umlal   middle, high, in1, factor
+    add     high, high, #WIDE_FLOOR
+.endm
+
+.macro LIFT fresh, index
+    ldr     low, [x, #16 * \index + 8]
+    ldr     in1, [x, #16 * \index + 12]
+    rsbs    low, low, #0
+    sbc     in1, in1, in1, lsl #1
+    add     top, \fresh, in1, lsr #31
+    LIFT_SHARE \fresh
+    str     low, [z, #24 * \index + 12]
+    str     middle, [z, #24 * \index + 16]
+    str     high, [z, #24 * \index + 20]
+    FENCE_ADDER middle, high            @ r | m
+    WIPE    low, in1
+    ldr     low, [x, #16 * \index]
+    ldr     in1, [x, #16 * \index + 4]
+    add     high, in1, #0x40000000
+    bic     middle, in1, high           @ bit 31: adding 2^62 wrapped
+    and     \fresh, \fresh, high, asr #31
+    bic     top, top, high, asr #31     @ order: directly before the next line
+    orr     top, top, \fresh            @ order: rho must not follow top on its bus
+    sub     top, top, middle, lsr #31
+    LIFT_SHARE top
+    str     low, [z, #24 * \index]
+    str     middle, [z, #24 * \index + 4]
+    str     high, [z, #24 * \index + 8]
+.endm
+
+/* Cuts the fresh words to 31 - shift bits, and turns the shift into the factor. */
+.macro LIFT_BEGIN words:vararg
+    adds    middle, factor, #1
+    .irp word, \words
+    lsr     \word, \word, middle
+    .endr
+    movs    middle, #1
+    lsl     factor, middle, factor
 .endm
 
 FUNCTION hood_fx_lift
-    ENTER   r11
-    movs    in0, #1
-    lsl     factor, in0, shift
-    adds    shift, shift, #1
-    mov     floor, #WIDE_FLOOR
-1:  DRAW    out0, 1, in0, in1
-    ldr     in0, [x, #8]
-    ldr     in1, [x, #12]
-    ldr     rho, [out0]
-    rsbs    in0, in0, #0
-    sbc     in1, in1, in1, lsl #1
-    lsr     rho, rho, shift
-    add     top, rho, in1, lsr #31
-    LIFT_SHARE rho
-    str     out0, [z, #12]
-    str     out1, [z, #16]
-    str     out2, [z, #20]
-    FENCE_ADDER out0, out1              @ r | m
-    FENCE_MULTIPLIER out0, out1
-    WIPE    in0, in1
-    ldrd    in0, in1, [x], #16
-    add     out2, in1, #0x40000000
-    bic     out1, in1, out2             @ bit 31: adding 2^62 wrapped
-    and     rho, rho, out2, asr #31
-    bic     top, top, out2, asr #31     @ order: directly before the next line
-    orr     top, top, rho               @ order: rho must not follow top on its bus
-    sub     top, top, out1, lsr #31
-    LIFT_SHARE top
-    stm     z, {out0, out1, out2}
-    adds    z, z, #24
-    subs    count, count, #1
-    beq     2f
-    WIPE    in0, in1, out0, out1, out2, rho, top    @ this element | a refill
-    b       1b
-2:  LEAVE   r11
-END hood_fx_lift, z, x, shift, count, in0, in1, out0, out1, out2, rho, top, factor, floor
+    ENTER   r7
+    DRAW    low, 1, middle, high
+    ldr     rho, [low]
+    LIFT_BEGIN rho
+    LIFT    rho, 0
+    LEAVE   r7
+END hood_fx_lift
+
+FUNCTION hood_fx_lift_pair
+    ENTER   r8
+    DRAW    low, 2, middle, high
+    ldm     low, {rho, rho2}
+    LIFT_BEGIN rho, rho2
+    LIFT    rho, 0
+    LIFT    rho2, 1
+    LEAVE   r8
+END hood_fx_lift_pair, z, x, factor, rho, low, middle, high, in1, rho2, top
 
 /* hood_fx_truncate(z, x, shift)
  * Security:   one share, a fence, then the other.

@@ -1,7 +1,6 @@
 /* The share-wise gadgets. Contracts: hood_fixed.h.
  * Security:   every intermediate is a function of one share of each operand. Consecutive values
- *             on a bus are different limbs; the accumulator buses and the carry, which skip limbs,
- *             are fenced between the shares. */
+ *             on a bus are different limbs; the carry flag is cleared between the shares. */
 #include "hood_fixed.inc"
 
 /* hood_fx_add_scaled(z, x, y, count, weight)
@@ -18,8 +17,6 @@ y0      .req r8
 y1      .req r9
 w0      .req r10
 w1      .req r11
-nil0    .req r12
-nil1    .req lr
 
 .macro ADD_SCALED_SHARE sum0, sum1, term0, term1
     ldrd    \term0, \term1, [y], #8
@@ -31,17 +28,14 @@ nil1    .req lr
 FUNCTION hood_fx_add_scaled
     ENTER   r11
     ldrd    w0, w1, [sp, #40]
-    mov     nil0, #0
-    mov     nil1, #0
 1:  ldm     x!, {za0, za1, zb0, zb1}
     ADD_SCALED_SHARE za0, za1, y0, y1
-    FENCE_MULTIPLIER nil0, nil1         @ za1 | zb1
     ADD_SCALED_SHARE zb0, zb1, y1, y0     @ order: each limb replaces the other limb
     stm     z!, {za0, za1, zb0, zb1}
     subs    count, count, #1
     bne     1b
     LEAVE   r11
-END hood_fx_add_scaled, z, x, y, count, za0, za1, zb0, zb1, y0, y1, w0, w1, nil0, nil1
+END hood_fx_add_scaled, z, x, y, count, za0, za1, zb0, zb1, y0, y1, w0, w1
 
 /* hood_fx_butterfly(x, y, count)
  * Randomness: none. */
@@ -107,27 +101,3 @@ FUNCTION hood_fx_refresh
     bne     1b
     LEAVE   r7
 END hood_fx_refresh, x, count, m0, m1, za0, za1, zb0, zb1
-
-/* hood_wide_add_public(z, x, addend)
- * Randomness: none. */
-z       .req r0
-x       .req r1
-addend  .req r2
-m0      .req r3
-m1      .req r4
-m2      .req r5
-k0      .req r6     @ the addend, then the mask
-k1      .req r7
-k2      .req r12
-
-FUNCTION hood_wide_add_public
-    ENTER   r7
-    ldm     addend, {k0, k1, k2}
-    ldm     x!, {m0, m1, m2}
-    adds    m0, m0, k0
-    adcs    m1, m1, k1
-    adc     m2, m2, k2
-    ldm     x, {k0, k1, k2}
-    stm     z, {m0, m1, m2, k0, k1, k2}
-    LEAVE   r7
-END hood_wide_add_public, z, x, addend, m0, m1, m2, k0, k1, k2

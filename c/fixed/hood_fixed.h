@@ -37,18 +37,17 @@ void hood_fx_butterfly(hood_fx *x, hood_fx *y, size_t count);
 /* New masks for each x[i]. */
 void hood_fx_refresh(hood_fx *x, size_t count);
 
-/* z = x + addend. It keeps x's mask. */
-void hood_wide_add_public(hood_wide *z, const hood_wide *x, const hood_limbs *addend);
-
 /* The complex product z = x * w / 2^64, within 4 units, where w = root[0] + i root[1]. With
  * `conjugate` all ones instead of zero, w's conjugate. x[0] and x[1] have no mask in common. */
 void hood_fx_twist(hood_fx z[2], const hood_wide x[2], const int64_t root[2], uint32_t conjugate);
 
 /* ---- Conversions. */
 
-/* z[i] = x[i] * 2^shift, for |x[i]| < 2^62 and shift <= 7. This is no refresh: the low 64 bits of
+/* z = x * 2^shift, for |x| < 2^62 and shift <= 7. This is no refresh: the low 64 bits of
  * the mask are x's. */
-void hood_fx_lift(hood_wide *z, const hood_fx *x, unsigned shift, size_t count);
+void hood_fx_lift(hood_wide *z, const hood_fx *x, unsigned shift);
+/* The same for two values with no mask in common. */
+void hood_fx_lift_pair(hood_wide z[2], const hood_fx x[2], unsigned shift);
 
 /* z = x / 2^shift, for shift < 64, rounded up or down as the masks decide. */
 void hood_fx_truncate(hood_fx *z, const hood_wide *x, unsigned shift);
@@ -70,6 +69,11 @@ void hood_wide_mul_add(hood_wide *z, const hood_wide *x, const hood_wide *y,
 
 /* z = x^2 / 2^64 + addend, for |x| < 2^66. */
 void hood_wide_square_add(hood_wide *z, const hood_wide *x, const hood_limbs *addend);
+
+/* In format 64, z[0] = p(u)^32 for a monic p of degree 9 in Knuth and Eve's form: start from
+ * p = u + c[0] and w = u^2; then for i = 2, 4, 6, 8 add c[i] to w, and set p = p w + c[i - 1].
+ * The products' limits apply to each step. z[1] is scratch, and u lies apart from both. */
+void hood_wide_power(hood_wide z[2], const hood_wide *u, const hood_limbs c[9]);
 
 /* ---- Shorthands. */
 

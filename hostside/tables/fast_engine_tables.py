@@ -118,19 +118,19 @@ def fit_exponential(sigma_min: mpf) -> list[mpf]:
     return list(mpmath.lu_solve(normal, targets))
 
 
-def knuth_eve(monic: Sequence[mpf]) -> tuple[list[mpf], list[mpf]]:
-    """(a, b) such that p = u + b[0], then p <- p (u^2 + a[i]) + b[i + 1], gives the polynomial."""
+def knuth_eve(monic: Sequence[mpf]) -> list[mpf]:
+    """The polynomial in the form that hood_wide_power takes."""
     squares = mpmath.polyroots(monic[::-2], maxsteps=200, extraprec=PRECISION)
     if any(square.imag for square in squares):
         raise ArithmeticError("the odd part has a complex root")
-    squares.sort(key=abs)  # the smallest goes last in the evaluation, which keeps b small
-    rest, remainders = list(monic), []
-    for square in squares:
+    squares.sort(key=abs)  # the smallest goes last in the evaluation, which keeps terms small
+    rest, steps = list(monic), list[mpf]()
+    for square, earlier in zip(squares, [*squares[1:], 0], strict=True):
         for k in reversed(range(len(rest) - 2)):
             rest[k] += square * rest[k + 2]
-        remainders.append(rest[0])
+        steps = [rest[0], earlier - square, *steps]
         rest = rest[2:]
-    return [-square for square in reversed(squares)], [rest[0], *reversed(remainders)]
+    return [rest[0], *steps]
 
 
 def degree_constants(degree: int) -> Iterator[str]:
@@ -152,7 +152,6 @@ def degree_constants(degree: int) -> Iterator[str]:
         for k in range(9)
         for terms in [list(enumerate(series))[k:]]
     ]
-    inner, outer = knuth_eve([*shifted, mpf(1)])
 
     scale = mpmath.sqrt(slope / 2) / sigma
     energy = (Q / sigma / 14) ** 2 / 2**14
@@ -168,8 +167,7 @@ def degree_constants(degree: int) -> Iterator[str]:
         norm_weight=word(slope / (4 * sigma**2), 58),
         offset=limbs(offset, 64),
         norm_offset=word(offset, 48),
-        inner=[limbs(a - before, 64) for a, before in zip(inner, [0, *inner], strict=False)],
-        outer=[limbs(b, 64) for b in outer],
+        exponential=[limbs(c, 64) for c in knuth_eve([*shifted, mpf(1)])],
     )
 
 

@@ -79,7 +79,8 @@ class Signer:
         return self.merge(*self.descend(*self.split(target), even, odd, even, choose))
 
     def descend(self, t0, t1, g00, g01, g11, choose):
-        ratio = [b * (a.conjugate() * (1 / (a * a.conjugate()).real)) for a, b in zip(g00, g01)]
+        inverses = [a.conjugate() * (1 / (a * a.conjugate()).real) for a in g00]
+        ratio = [b * inverse for b, inverse in zip(g01, inverses, strict=True)]
         d11 = [c - m * b.conjugate() for m, b, c in zip(ratio, g01, g11, strict=True)]
         z1 = self.half(t1, d11, choose)
         moved = [a + (b - z) * m.conjugate() for a, b, z, m in zip(t0, t1, z1, ratio, strict=True)]

@@ -102,8 +102,8 @@ static bool descend(attempt *work, size_t node, unsigned level, size_t first, ho
     /* l10 is k times the root that the merge needs anyway. */
     hood_fast_twist(odd, level - 1, scratch);
     for (size_t i = 0; i < half; i += 2) {
-        hood_fx_lift(scratch->factor, k++, 64 - HOOD_FAST_K_FORMAT, 1);
-        hood_fx_lift(scratch->slot, odd + i, 0, 2);
+        hood_fx_lift(scratch->factor, k++, 64 - HOOD_FAST_K_FORMAT);
+        hood_fx_lift_pair(scratch->slot, odd + i, 0);
         hood_fx_mul(pull + i, &scratch->slot[0], scratch->factor);
         hood_fx_mul(pull + i + 1, &scratch->slot[1], scratch->factor);
     }
@@ -126,8 +126,8 @@ static void cross_root(attempt *work, hood_fx *spectrum)
     hood_fast_scratch *scratch = &work->scratch;
 
     for (size_t i = 0; i < n; i += 2) {
-        hood_fx_lift(scratch->slot, spectrum + i, 7, 2);
-        hood_fx_lift(scratch->factor, work->key.l10 + i, 64 - 7 - HOOD_FAST_L10_FORMAT, 2);
+        hood_fx_lift_pair(scratch->slot, spectrum + i, 7);
+        hood_fx_lift_pair(scratch->factor, work->key.l10 + i, 64 - 7 - HOOD_FAST_L10_FORMAT);
         hood_wipe(spectrum + i, 2 * sizeof *spectrum);
         hood_fast_mul_add(spectrum + i, scratch->slot, scratch->factor, false, scratch);
     }

@@ -66,7 +66,7 @@ static void load_coefficient(preparation *work, hood_fx *out, hood_basis_part pa
     hood_fx_affine(out, 0, out, INT64_C(1) << format);
     hood_fx_refresh(out, 1);
     if (part != HOOD_BIG_G) {
-        hood_fx_lift(scratch->slot, out, SMALL_FORMAT - format, 1);
+        hood_fx_lift(scratch->slot, out, SMALL_FORMAT - format);
     }
     if (part == HOOD_SMALL_F || part == HOOD_BIG_F) {
         hood_residue_from_wide(work->key.residues + (small ? 0 : 2 * n) + index, n, scratch->slot);
@@ -111,7 +111,7 @@ static void gram_diagonal(hood_fx *d, hood_fx *const parts[2], const hood_wide l
         hood_fx *part = &parts[i / 2][i % 2];
 
         hood_fx_refresh(part, 1);
-        hood_fx_lift(&copy, part, shift, 1);
+        hood_fx_lift(&copy, part, shift);
         hood_fx_mul(&square, &lifted[i], &copy);
         hood_fx_add_scaled(d, d, &square, 1, INT64_C(1) << (missing - shift));
     }
@@ -125,7 +125,7 @@ static void gram_corner(preparation *work, hood_fx g10[2], hood_fx *const big[2]
 
     hood_wipe(g10, 2 * sizeof *g10);
     for (size_t i = 0; i < 2; i++) {
-        hood_fx_lift(work->scratch.slot, big[i], shift, 2);
+        hood_fx_lift_pair(work->scratch.slot, big[i], shift);
         hood_fast_mul_add(g10, work->scratch.slot, small + 2 * i, true, &work->scratch);
     }
 }
@@ -142,11 +142,11 @@ static void check_corner(preparation *work, const hood_fx g10[2], const hood_wid
     hood_fx energy[2];
 
     for (size_t i = 0; i < 2; i++) {
-        hood_fx_lift(&wide_g10, &g10[i], shift, 1);
+        hood_fx_lift(&wide_g10, &g10[i], shift);
         hood_fx_mul(&l10, &wide_g10, inverse);
         require_within(work, &g10[i], -1023 * one, 1023 * one);
         require_within(work, &l10, -511 * one, 511 * one);
-        hood_fx_lift(&wide_l10, &l10, HOOD_FAST_ENERGY_FORMAT + 64 - 2 * COARSE_FORMAT - shift, 1);
+        hood_fx_lift(&wide_l10, &l10, HOOD_FAST_ENERGY_FORMAT + 64 - 2 * COARSE_FORMAT - shift);
         hood_fx_mul(&energy[i], &wide_g10, &wide_l10);
     }
     hood_fx_add(energy, &energy[0], &energy[1]);
@@ -167,8 +167,8 @@ static void root_slot(preparation *work, hood_fx *const spectra[4], size_t j)
     hood_fx d;
     hood_fx g10[2];
 
-    hood_fx_lift(lifted, small[0], 0, 2);
-    hood_fx_lift(lifted + 2, small[1], 0, 2);
+    hood_fx_lift_pair(lifted, small[0], 0);
+    hood_fx_lift_pair(lifted + 2, small[1], 0);
     gram_diagonal(&d, small, lifted, level);
     require_within(work, &d, plan->low, plan->high);
     hood_fast_invert(&inverse, &d, level);
@@ -179,7 +179,7 @@ static void root_slot(preparation *work, hood_fx *const spectra[4], size_t j)
     check_corner(work, g10, &inverse, plan->format);
 
     gram_corner(work, g10, big, lifted, G10_FORMAT);
-    hood_fx_lift(scratch->slot, g10, HOOD_FAST_L10_FORMAT + 64 - G10_FORMAT - plan->format, 2);
+    hood_fx_lift_pair(scratch->slot, g10, HOOD_FAST_L10_FORMAT + 64 - G10_FORMAT - plan->format);
     hood_fx_mul(&big[0][0], &scratch->slot[0], &inverse);
     hood_fx_mul(&big[0][1], &scratch->slot[1], &inverse);
     hood_fx_affine(spectra[HOOD_SMALL_F] + j, 0, &d, 1);

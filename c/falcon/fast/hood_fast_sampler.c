@@ -4,38 +4,27 @@
 
 #define MAX_CANDIDATES 128 /* 57% are accepted, so all fail with probability below 2^-150 */
 #define DISTANCE_SHIFT 7
-#define SQUARINGS 5
 
 void hood_fast_sampler_scale(hood_fast_sampler *sampler, const hood_fx *scale)
 {
     unsigned distance_format = sampler->constants->centre_format + DISTANCE_SHIFT;
 
-    hood_fx_lift(&sampler->scale, scale, 128 - distance_format - HOOD_FAST_SCALE_FORMAT, 1);
+    hood_fx_lift(&sampler->scale, scale, 128 - distance_format - HOOD_FAST_SCALE_FORMAT);
 }
 
 void hood_fast_acceptance(hood_fast_sampler *sampler)
 {
     const hood_fast_constants *constants = sampler->constants;
-    hood_wide *power = &sampler->power;
-    hood_wide *squared = &sampler->argument_squared;
+    hood_wide *power = sampler->power;
 
     hood_wide_mul_add(power, &sampler->distance, &sampler->scale, NULL);
     hood_wide_square_add(&sampler->square, power, &constants->offset);
     hood_fx_truncate(&sampler->exponent, &sampler->square, 64 - HOOD_FAST_EXPONENT_FORMAT);
     hood_fx_add_scaled(&sampler->exponent, &sampler->exponent, &sampler->z0_squared, 1,
                        -constants->base_weight);
-    hood_fx_lift(&sampler->argument, &sampler->exponent, 64 - HOOD_FAST_EXPONENT_FORMAT, 1);
+    hood_fx_lift(&sampler->argument, &sampler->exponent, 64 - HOOD_FAST_EXPONENT_FORMAT);
 
-    hood_wide_square_add(squared, &sampler->argument, &constants->inner[0]);
-    hood_wide_add_public(power, &sampler->argument, &constants->outer[0]);
-    hood_wide_mul_add(power, power, squared, &constants->outer[1]);
-    for (size_t i = 1; i < 4; i++) {
-        hood_wide_add_public(squared, squared, &constants->inner[i]);
-        hood_wide_mul_add(power, power, squared, &constants->outer[i + 1]);
-    }
-    for (size_t i = 0; i < SQUARINGS; i++) {
-        hood_wide_square_add(power, power, NULL);
-    }
+    hood_wide_power(power, &sampler->argument, constants->exponential);
     hood_fx_mul(&sampler->probability, power, &sampler->scale);
 }
 
@@ -50,7 +39,7 @@ static void split_centre(hood_fast_sampler *sampler, hood_fx *z, const hood_fx *
     int64_t one = INT64_C(1) << format;
 
     hood_fx_affine(&sampler->difference, one + (one >> 30), centre, 1);
-    hood_fx_lift(&sampler->argument, &sampler->difference, 0, 1);
+    hood_fx_lift(&sampler->argument, &sampler->difference, 0);
     hood_fx_truncate(z, &sampler->argument, format); /* the floor, or one more */
     hood_fx_add_scaled(&sampler->difference, &sampler->difference, z, 1, -one);
     hood_a64_sign(sampler->bits, &sampler->difference);
@@ -71,7 +60,7 @@ bool hood_fast_sample(hood_fast_sampler *sampler, hood_fx *z, hood_fx *centre)
         hood_fx_from_b32(&sampler->step, &sampler->bits[0]);
         hood_fx_from_b32(&sampler->z0_squared, &sampler->bits[1]);
         hood_fx_add_scaled(&sampler->difference, &sampler->fraction, &sampler->step, 1, minus_one);
-        hood_fx_lift(&sampler->distance, &sampler->difference, DISTANCE_SHIFT, 1);
+        hood_fx_lift(&sampler->distance, &sampler->difference, DISTANCE_SHIFT);
         hood_fast_acceptance(sampler);
         if (hood_source_accept_fixed(sampler->source, &sampler->probability)) {
             hood_fx_add(z, z, &sampler->step);

@@ -21,7 +21,7 @@ typedef struct {
     hood_candidate candidate;
     hood_b32 bits[2];
     hood_fx fraction, step, difference, exponent;
-    hood_wide argument, argument_squared, power;
+    hood_wide argument, power[2];
 } hood_fast_sampler;
 
 /* Sets the scale for the samples that follow. */

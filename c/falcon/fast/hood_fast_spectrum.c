@@ -7,7 +7,7 @@ void hood_fast_twist(hood_fx *odd, unsigned level, hood_fast_scratch *scratch)
     size_t slots = (size_t)1 << level;
 
     for (size_t j = 0; j < slots; j++) {
-        hood_fx_lift(scratch->slot, odd + 2 * j, 1, 2);
+        hood_fx_lift_pair(scratch->slot, odd + 2 * j, 1);
         hood_fx_twist(odd + 2 * j, scratch->slot, hood_fast_roots[slots + j], 0);
     }
 }
@@ -20,11 +20,11 @@ void hood_fast_split(hood_fx *spectrum, unsigned level, bool keep_format,
 
     hood_fx_butterfly(spectrum, odd, 2 * slots);
     for (size_t j = 0; j < slots; j++) {
-        hood_fx_lift(scratch->slot, odd + 2 * j, keep_format ? 0 : 1, 2);
+        hood_fx_lift_pair(scratch->slot, odd + 2 * j, keep_format ? 0 : 1);
         hood_fx_twist(odd + 2 * j, scratch->slot, hood_fast_roots[slots + j], UINT32_MAX);
     }
     for (size_t i = 0; keep_format && i < 2 * slots; i++) {
-        hood_fx_lift(scratch->slot, spectrum + i, 0, 1);
+        hood_fx_lift(scratch->slot, spectrum + i, 0);
         hood_fx_truncate(spectrum + i, scratch->slot, 1);
     }
 }

@@ -15,18 +15,16 @@ const hood_fast_constants hood_fast_degrees[2] = {
         .norm_weight = 0x4802b311a,
         .offset = {{0x00000000, 0x40000000, 0xffffffff}},
         .norm_offset = -0xc00000000000,
-        .inner = {
-            {{0x3e7efd63, 0xa5300d68, 0x00000008}},
-            {{0xe75e74e1, 0x710d6f6e, 0xfffffff8}},
-            {{0x35cd2a98, 0x216065e7, 0xffffffff}},
-            {{0xbdfd705f, 0xf041683b, 0xffffffff}},
-        },
-        .outer = {
+        .exponential = {
             {{0x026d0494, 0x4585bf00, 0x00000004}},
             {{0x1f33ed38, 0x3e54c3cc, 0xffffffe2}},
+            {{0x3e7efd63, 0xa5300d68, 0x00000008}},
             {{0xf3ab01bc, 0xfab42771, 0xfffffffa}},
+            {{0xe75e74e1, 0x710d6f6e, 0xfffffff8}},
             {{0x644c33a8, 0x1e16ce5a, 0xffffffff}},
+            {{0x35cd2a98, 0x216065e7, 0xffffffff}},
             {{0x9383571a, 0x039cffd6, 0x00000000}},
+            {{0xbdfd705f, 0xf041683b, 0xffffffff}},
         },
     },
     {
@@ -41,18 +39,16 @@ const hood_fast_constants hood_fast_degrees[2] = {
         .norm_weight = 0x45a16a47f,
         .offset = {{0x00000000, 0x40000000, 0xffffffff}},
         .norm_offset = -0xc00000000000,
-        .inner = {
-            {{0x087f16a5, 0xafe7c56e, 0x00000008}},
-            {{0x1151aa00, 0x676a6b43, 0xfffffff8}},
-            {{0x9d090d9c, 0x225b266c, 0xffffffff}},
-            {{0x8d7b2dfa, 0xec36ed98, 0xffffffff}},
-        },
-        .outer = {
+        .exponential = {
             {{0x42308c36, 0x491fa638, 0x00000004}},
             {{0xf85d3237, 0x007ed839, 0xffffffe2}},
+            {{0x087f16a5, 0xafe7c56e, 0x00000008}},
             {{0xef475927, 0xf0e7fde4, 0xfffffffa}},
+            {{0x1151aa00, 0x676a6b43, 0xfffffff8}},
             {{0xcffd2d0d, 0x1e938f8a, 0xffffffff}},
+            {{0x9d090d9c, 0x225b266c, 0xffffffff}},
             {{0xfccb43de, 0x01fa8962, 0x00000000}},
+            {{0x8d7b2dfa, 0xec36ed98, 0xffffffff}},
         },
     },
 };

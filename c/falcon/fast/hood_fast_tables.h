@@ -26,12 +26,10 @@ typedef struct {
     int64_t norm_weight; /* format 58: slope / (4 sigma^2) */
     int64_t norm_offset; /* `offset`, in the norm's format */
 
-    /* The exponential, in format 64 and Knuth and Eve's form. With u = slope * x + offset, start
-     * from p = u + outer[0] and w = u^2; then four times add inner[i] to w and set p = p w +
-     * outer[i + 1]. The 32nd power of p, times the scale, is the probability of acceptance. */
+    /* Format 64. For an exponent x, hood_wide_power of slope * x + offset, times the scale, is the
+     * probability of acceptance. */
     hood_limbs offset;
-    hood_limbs inner[4];
-    hood_limbs outer[5];
+    hood_limbs exponential[9];
 } hood_fast_constants;
 
 /* Scaled Newton steps y <- y (step - d y), from a linear guess at 1 / d. */

@@ -13,12 +13,12 @@ void hood_fast_invert(hood_wide *inverse, const hood_fx *d, unsigned level)
     hood_wide wide_step;
     hood_fx step;
 
-    hood_fx_lift(&wide_d, d, plan->format - HOOD_FAST_D_FORMAT(level), 1);
+    hood_fx_lift(&wide_d, d, plan->format - HOOD_FAST_D_FORMAT(level));
     hood_wide_mul_add(inverse, &wide_d, &plan->slope, &plan->intercept);
     for (unsigned i = 0; i < plan->steps; i++) {
         hood_fx_mul(&step, &wide_d, inverse);
         hood_fx_affine(&step, plan->step[i], &step, minus_one);
-        hood_fx_lift(&wide_step, &step, 4, 1);
+        hood_fx_lift(&wide_step, &step, 4);
         hood_wide_mul_add(inverse, inverse, &wide_step, NULL);
     }
 }
@@ -32,13 +32,13 @@ static void leaf_scales(hood_fx scales[2], const hood_fx *d, const hood_fast_con
     hood_wide wide_step; /* format 64 */
     hood_fx step;
 
-    hood_fx_lift(&wide_d, d, 64 - HOOD_FAST_D_FORMAT(0), 1);
+    hood_fx_lift(&wide_d, d, 64 - HOOD_FAST_D_FORMAT(0));
     hood_wide_mul_add(&inverse, &wide_d, &root_slope, &root_intercept);
     hood_wide_mul_add(&root, &wide_d, &inverse, NULL);
     for (unsigned i = 0; i < ROOT_STEPS; i++) { /* y <- y (3 - d y^2) / 2 squares the error */
         hood_fx_mul(&step, &root, &inverse);
         hood_fx_affine(&step, INT64_C(3) << 60, &step, -1);
-        hood_fx_lift(&wide_step, &step, 3, 1);
+        hood_fx_lift(&wide_step, &step, 3);
         hood_wide_mul_add(&inverse, &inverse, &wide_step, NULL);
         hood_wide_mul_add(&root, &wide_d, &inverse, NULL);
     }
@@ -57,11 +57,11 @@ static void eliminate(hood_fx *k, const hood_fx *mean, hood_fx *gap, unsigned le
     hood_fx product;
 
     hood_fast_invert(&inverse, mean, level);
-    hood_fx_lift(&wide_gap, gap, format - HOOD_FAST_D_FORMAT(level), 1);
+    hood_fx_lift(&wide_gap, gap, format - HOOD_FAST_D_FORMAT(level));
     hood_fx_mul(k, &wide_gap, &inverse);
     hood_fx_affine(k, 0, k, INT64_C(1) << (HOOD_FAST_K_FORMAT + 64 - 2 * format));
-    hood_fx_lift(&wide_k, k, 64 - HOOD_FAST_K_FORMAT, 1);
-    hood_fx_lift(&wide_gap, gap, 0, 1);
+    hood_fx_lift(&wide_k, k, 64 - HOOD_FAST_K_FORMAT);
+    hood_fx_lift(&wide_gap, gap, 0);
     hood_fx_mul(&product, &wide_k, &wide_gap);
     hood_fx_sub(gap, mean, &product);
 }

@@ -88,7 +88,7 @@ void hood_fx_refresh(hood_fx *x, size_t count)
     }
 }
 
-void hood_wide_add_public(hood_wide *z, const hood_wide *x, const hood_limbs *addend)
+static void add_public(hood_wide *z, const hood_wide *x, const hood_limbs *addend)
 {
     z->masked = limbs(read96(x->masked.limb) + read96(addend->limb));
     z->mask = x->mask;
@@ -112,18 +112,29 @@ void hood_fx_twist(hood_fx z[2], const hood_wide x[2], const int64_t root[2], ui
     }
 }
 
-void hood_fx_lift(hood_wide *z, const hood_fx *x, unsigned shift, size_t count)
+static void lift(hood_wide *z, const hood_fx *x, unsigned shift, uint32_t fresh)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint64_t masked = x[i].sum_share[0];
-        uint64_t mask = -x[i].sum_share[1];
-        uint64_t moved = masked + (UINT64_C(1) << 62);
-        uint32_t rho = *hood_rand(1) >> (shift + 1);
-        uint32_t top = rho + (uint32_t)((mask & ~moved) >> 63) - (moved < masked);
+    uint64_t masked = x->sum_share[0];
+    uint64_t mask = -x->sum_share[1];
+    uint64_t moved = masked + (UINT64_C(1) << 62);
+    uint32_t rho = fresh >> (shift + 1);
+    uint32_t top = rho + (uint32_t)((mask & ~moved) >> 63) - (moved < masked);
 
-        z[i].masked = limbs((((integer)top << 64 | masked) << shift) + WIDE_FLOOR);
-        z[i].mask = limbs((((integer)rho << 64 | mask) << shift) + WIDE_FLOOR);
-    }
+    z->masked = limbs((((integer)top << 64 | masked) << shift) + WIDE_FLOOR);
+    z->mask = limbs((((integer)rho << 64 | mask) << shift) + WIDE_FLOOR);
+}
+
+void hood_fx_lift(hood_wide *z, const hood_fx *x, unsigned shift)
+{
+    lift(z, x, shift, *hood_rand(1));
+}
+
+void hood_fx_lift_pair(hood_wide z[2], const hood_fx x[2], unsigned shift)
+{
+    const uint32_t *masks = hood_rand(2);
+
+    lift(&z[0], &x[0], shift, masks[0]);
+    lift(&z[1], &x[1], shift, masks[1]);
 }
 
 void hood_fx_truncate(hood_fx *z, const hood_wide *x, unsigned shift)
@@ -155,13 +166,32 @@ void hood_wide_mul_add(hood_wide *z, const hood_wide *x, const hood_wide *y,
     mask_wide(z, four_terms(x, y), addend, hood_rand(3));
 }
 
-void hood_wide_square_add(hood_wide *z, const hood_wide *x, const hood_limbs *addend)
+static void square(hood_wide *z, const hood_wide *x, const hood_limbs *addend, const uint32_t *masks)
 {
-    const uint32_t *masks = hood_rand(6);
     integer blind = read64(masks + 3) | (integer)(masks[5] >> 2) << 64;
     integer masked = read96(x->masked.limb);
     integer mask = read96(x->mask.limb);
     integer partner = low96(blind + 2 * mask - masked);
 
     mask_wide(z, term(mask, mask) - term(masked, partner) + term(masked, blind), addend, masks);
+}
+
+void hood_wide_square_add(hood_wide *z, const hood_wide *x, const hood_limbs *addend)
+{
+    square(z, x, addend, hood_rand(6));
+}
+
+void hood_wide_power(hood_wide z[2], const hood_wide *u, const hood_limbs c[9])
+{
+    const uint32_t *masks = hood_rand(48);
+
+    square(&z[1], u, NULL, masks);
+    add_public(&z[0], u, &c[0]);
+    for (size_t i = 0; i < 4; i++) {
+        add_public(&z[1], &z[1], &c[2 * i + 2]);
+        mask_wide(&z[0], four_terms(&z[0], &z[1]), &c[2 * i + 1], masks + 6 + 3 * i);
+    }
+    for (size_t i = 0; i < 5; i++) {
+        square(&z[0], &z[0], NULL, masks + 18 + 6 * i);
+    }
 }

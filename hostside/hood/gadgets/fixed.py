@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import Any
@@ -135,6 +136,21 @@ def twisted(x: list[int], root: list[int], conjugate: int) -> list[int]:
     return [(x[0] * cos - x[1] * sin) >> 64, (x[0] * sin + x[1] * cos) >> 64]
 
 
+def polynomial(rng: Random) -> list[int]:
+    """One that stays near 1 for small arguments, so that its 32nd power is no mere zero."""
+    c = [below(2**60, rng) + (i == 7) * 63 * 2**58 for i in range(9)]
+    return [limb for coefficient in c for limb in limbs(coefficient)]
+
+
+def power(u: int, coefficients: list[int]) -> int:
+    x, *c = (Fraction(k, 2**64) for k in (u, *map(from_limbs, np.reshape(coefficients, (9, 3)).tolist())))
+    p, w = x + c[0], x * x
+    for i in (2, 4, 6, 8):
+        w += c[i]
+        p = p * w + c[i - 1]
+    return round(p**32 * 2**64)
+
+
 TYPICAL_ROOT = [-0x30FBC54D5D52C5A3, 0x7641AF3CCA3518A3]
 TYPICAL_ADDEND = limbs(-0x1C1AB3C33E0BAE791)
 
@@ -169,14 +185,6 @@ GADGETS = [
         fixed=[([x, x],) for x in corners(LIFT_LIMIT)],
     ),
     entry(
-        "wide_add_public",
-        args=(Out("z", WIDE), In("x", WIDE), ADDEND),
-        reference=lambda x, addend: x + from_limbs(addend),
-        random=lambda rng: (below(WIDE_LIMIT // 2, rng), limbs(below(SQUARE_LIMIT, rng))),
-        fixed=[(x, TYPICAL_ADDEND) for x in corners(WIDE_LIMIT // 2)],
-        in_place=(("z", "x"),),
-    ),
-    entry(
         "fx_twist",
         args=(
             Out("z", FX2),
@@ -191,7 +199,14 @@ GADGETS = [
     ),
     entry(
         "fx_lift",
-        args=(Out("z", WIDE2), In("x", FX2), Public("shift"), Const(2)),
+        args=(Out("z", WIDE), In("x", FX), Public("shift")),
+        reference=lambda x, shift: x << shift,
+        random=lambda rng: (below(LIFT_LIMIT, rng), rng.randrange(8)),
+        fixed=[(x, shift) for x in corners(LIFT_LIMIT)[:4] for shift in (0, 7)],
+    ),
+    entry(
+        "fx_lift_pair",
+        args=(Out("z", WIDE2), In("x", FX2), Public("shift")),
         reference=lambda x, shift: [part << shift for part in x],
         random=lambda rng: (pair(LIFT_LIMIT, rng), rng.randrange(8)),
         fixed=[([x, x], shift) for x in corners(LIFT_LIMIT)[:4] for shift in (0, 7)],
@@ -238,6 +253,14 @@ GADGETS = [
         fixed=[(x, limbs(0)) for x in corners(SQUARE_LIMIT)] + [(2**64, TYPICAL_ADDEND)],
         in_place=(("z", "x"),),
         valid=lambda x, addend: abs(x) <= SQUARE_LIMIT,
+    ),
+    entry(
+        "wide_power",
+        args=(Out("z", WIDE2), In("u", WIDE), Public("c", layout=Clear(32, count=27))),
+        reference=None,
+        accept=lambda case, z: near(power, 64 * ROUNDING)(case, z[0]),
+        random=lambda rng: (below(2**62, rng), polynomial(rng)),
+        fixed=[(u, polynomial(Random(0))) for u in corners(2**62)[:4]],
     ),
     entry(
         "residue_from_wide",
