@@ -12,7 +12,7 @@ from support.build import host_library
 KEY_RANGE, CORRUPT = -6, -7
 CENTRE_FORMAT = {512: 54, 1024: 53}
 SCALE_FORMAT, PROBABILITY_FORMAT, EXPONENT_FORMAT = 66, 61, 62
-WRAPPED = ("hood_engine_prepare", "hood_engine_attempt", "hood_source_accept_fixed")
+WRAPPED = ("engine_holds", "engine_prepare", "engine_attempt", "source_accept_fixed")
 ROOM = 1 << 17
 
 
@@ -88,7 +88,7 @@ class Host:
 
 @cache
 def _library(folder, source):
-    flags = [f"-Wl,--wrap={name}" for name in WRAPPED]
+    flags = [f"-Wl,--wrap=hood_{name}" for name in WRAPPED]
     probe = Path(__file__).with_name("fast_probe.c")
     return host_library(Path(mkdtemp(dir=folder)), [probe], *flags, engine="fast", source=source)
 

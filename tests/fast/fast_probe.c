@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "hood.h"
+#include "hood_codec.h"
 #include "hood_engine.h"
 #include "hood_fast_key.h"
 #include "hood_fast_sampler.h"
@@ -19,6 +20,7 @@ unsigned probe_attempts;
 unsigned probe_refusals; /* so many keys will be refused, whatever they are */
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names. */
+bool __real_hood_engine_holds(const hood_params *params, const uint8_t *secret_key, void *scratch);
 int __real_hood_engine_prepare(const hood_masked_key *key, void *workspace);
 int __real_hood_engine_attempt(bool *is_short, const hood_masked_key *key, const uint16_t *point,
                                hood_source *source, void *workspace);
@@ -27,6 +29,15 @@ bool __real_hood_source_accept_fixed(hood_source *source, const hood_a64 *probab
 static int64_t join(const hood_fx *x)
 {
     return (int64_t)(x->sum_share[0] + x->sum_share[1]);
+}
+
+bool __wrap_hood_engine_holds(const hood_params *params, const uint8_t *secret_key, void *scratch)
+{
+    if (probe_refusals > 0) {
+        probe_refusals--;
+        return false;
+    }
+    return __real_hood_engine_holds(params, secret_key, scratch);
 }
 
 int __wrap_hood_engine_prepare(const hood_masked_key *key, void *workspace)
@@ -107,6 +118,13 @@ int probe_prepare(void *memory, void *workspace, unsigned logn, const int8_t *ba
 
     hood_masked_key_split(&key, basis, no_public_key);
     return hood_engine_prepare(&key, workspace);
+}
+
+/* Key generation's verdict on a true basis. */
+int probe_holds(void *memory, void *workspace, unsigned logn, const int8_t *basis)
+{
+    hood_encode_secret_key(hood_params_for(logn), memory, basis);
+    return __real_hood_engine_holds(hood_params_for(logn), memory, workspace);
 }
 
 /* One attempt under another bound on the norm. Returns whether it was short, or an error. */

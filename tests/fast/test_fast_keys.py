@@ -107,6 +107,23 @@ def test_values_that_wrap_a_format_do_not_pass(host):
     assert [verdict(host, basis) for basis in bases] == [KEY_RANGE] * len(bases)
 
 
+def test_key_generation_refuses_unreduced_bases_no_later_than_import(host):
+    """Adds multiples of (f, g) to (F, G), which keeps the basis true and piles up at one slot."""
+    basis, rng = host.basis(), np.random.default_rng(1)
+    g00 = sum(abs(reference.spectrum(poly)) ** 2 for poly in basis[:2])
+    signs = wave(host.degree, np.argmax(g00), 0.6)
+    rows = np.stack([reference.rotations(poly) for poly in basis[:2]], axis=1)
+    verdicts = []
+    for i in rng.choice(np.flatnonzero(signs), 2000):
+        if abs(moved := basis[2:] + signs[i] * rows[i]).max() <= 127:
+            basis[2:] = moved
+            verdicts.append((host.probe("holds", basis.astype(np.int8).tobytes()), verdict(host, basis)))
+            if verdicts[-1][1] == KEY_RANGE:
+                break
+    assert (verdicts[0], verdicts[-1]) == ((True, 0), (False, KEY_RANGE))
+    assert (False, 0) not in verdicts[:-2]
+
+
 def test_range_error_points_to_the_exact_engine(fast_host):
     error_text = fast_host(512).library.hood_error_text
     error_text.restype = ctypes.c_char_p

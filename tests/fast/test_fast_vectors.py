@@ -1,14 +1,9 @@
 """With the replay source, the fast engine gives the reference's bytes."""
 
-import io
-
 import pytest
 
-from hood.emulator import Library
-from hood.images import Config
+from support.api import Api
 from support.vectors import each_record
-
-ROOM = 1 << 17
 
 
 def may_differ(record):
@@ -17,19 +12,7 @@ def may_differ(record):
 
 
 def sign_on_arm(record):
-    library = Library(Config(engine="fast", source="replay"))
-    library.replay = io.BytesIO(record.nonce + record.signseed).read
-
-    def words(*values):
-        return library.alloc(b"".join(value.to_bytes(4, "little") for value in values))
-
-    key, workspace = words(library.alloc(ROOM), ROOM), words(library.alloc(ROOM), ROOM, 0, 0)
-    secret_key = library.alloc(record.sk), len(record.sk)
-    assert library.call_signed("hood_key_import", key, *secret_key, workspace) == 0
-    signature, length = library.alloc(1462), words(1462)
-    message = library.alloc(record.msg), len(record.msg)
-    assert library.call_signed("hood_sign", signature, length, 0, *message, key, workspace) == 0
-    return library.read(signature, library.read_word(length))
+    return Api.on_arm(engine="fast", source="replay").replay(record)
 
 
 @pytest.mark.parametrize("degree", [512, 1024])

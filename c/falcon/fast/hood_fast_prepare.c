@@ -14,7 +14,6 @@
 #define COARSE_FORMAT 46 /* holds any g10 and l10 */
 #define G10_FORMAT 52
 #define INVERSE_FORMAT 43 /* holds any sum of 1 / d */
-#define GRAM_HALVINGS 14  /* the Gram matrix is divided by 2^14, which is close to q */
 
 _Static_assert(SMALL_FORMAT + HOOD_FAST_RESIDUE_SCALE == 96, "see hood_residue_from_wide");
 
@@ -101,7 +100,7 @@ static void transform(preparation *work, hood_fx *spectrum, hood_basis_part part
 static void gram_diagonal(hood_fx *d, hood_fx *const parts[2], const hood_wide lifted[4],
                           unsigned level)
 {
-    unsigned missing = HOOD_FAST_D_FORMAT(level) - (2 * SMALL_FORMAT + GRAM_HALVINGS - 64);
+    unsigned missing = HOOD_FAST_D_FORMAT(level) - (2 * SMALL_FORMAT + HOOD_FAST_GRAM_HALVINGS - 64);
     unsigned shift = missing < 7 ? missing : 7;
     hood_wide copy;
     hood_fx square;
@@ -121,7 +120,7 @@ static void gram_diagonal(hood_fx *d, hood_fx *const parts[2], const hood_wide l
 static void gram_corner(preparation *work, hood_fx g10[2], hood_fx *const big[2],
                         const hood_wide small[4], unsigned format)
 {
-    unsigned shift = format - (work->big_format + SMALL_FORMAT + GRAM_HALVINGS - 64);
+    unsigned shift = format - (work->big_format + SMALL_FORMAT + HOOD_FAST_GRAM_HALVINGS - 64);
 
     hood_wipe(g10, 2 * sizeof *g10);
     for (size_t i = 0; i < 2; i++) {
@@ -144,8 +143,8 @@ static void check_corner(preparation *work, const hood_fx g10[2], const hood_wid
     for (size_t i = 0; i < 2; i++) {
         hood_fx_lift(&wide_g10, &g10[i], shift);
         hood_fx_mul(&l10, &wide_g10, inverse);
-        require_within(work, &g10[i], -1023 * one, 1023 * one);
-        require_within(work, &l10, -511 * one, 511 * one);
+        require_within(work, &g10[i], -HOOD_FAST_G10_LIMIT * one, HOOD_FAST_G10_LIMIT * one);
+        require_within(work, &l10, -HOOD_FAST_L10_LIMIT * one, HOOD_FAST_L10_LIMIT * one);
         hood_fx_lift(&wide_l10, &l10, HOOD_FAST_ENERGY_FORMAT + 64 - 2 * COARSE_FORMAT - shift);
         hood_fx_mul(&energy[i], &wide_g10, &wide_l10);
     }

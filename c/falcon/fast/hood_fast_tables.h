@@ -9,6 +9,9 @@
 #include "hood_fixed.h"
 
 #define HOOD_FAST_LEVELS 10
+#define HOOD_FAST_GRAM_HALVINGS 14 /* 2^14 is close to q */
+#define HOOD_FAST_G10_LIMIT INT64_C(1023)
+#define HOOD_FAST_L10_LIMIT INT64_C(511)
 #define HOOD_FAST_SCALE_FORMAT 66
 #define HOOD_FAST_EXPONENT_FORMAT 62
 #define HOOD_FAST_NORM_FORMAT 48
