@@ -120,7 +120,7 @@ def fit_exponential(sigma_min: mpf) -> list[mpf]:
 
 def knuth_eve(monic: Sequence[mpf]) -> list[mpf]:
     """The polynomial in the form that hood_wide_power takes."""
-    squares = mpmath.polyroots(monic[::-2], maxsteps=200, extraprec=PRECISION)
+    squares = mpmath.polyroots(monic[1::2], maxsteps=200, extraprec=PRECISION, asc=True)
     if any(square.imag for square in squares):
         raise ArithmeticError("the odd part has a complex root")
     squares.sort(key=abs)  # the smallest goes last in the evaluation, which keeps terms small

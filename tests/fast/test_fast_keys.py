@@ -117,7 +117,9 @@ def test_key_generation_refuses_unreduced_bases_no_later_than_import(host):
     for i in rng.choice(np.flatnonzero(signs), 2000):
         if abs(moved := basis[2:] + signs[i] * rows[i]).max() <= 127:
             basis[2:] = moved
-            verdicts.append((host.probe("holds", basis.astype(np.int8).tobytes()), verdict(host, basis)))
+            verdicts.append(
+                (host.probe("holds", basis.astype(np.int8).tobytes()), verdict(host, basis))
+            )
             if verdicts[-1][1] == KEY_RANGE:
                 break
     assert (verdicts[0], verdicts[-1]) == ((True, 0), (False, KEY_RANGE))

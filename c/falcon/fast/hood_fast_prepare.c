@@ -100,7 +100,8 @@ static void transform(preparation *work, hood_fx *spectrum, hood_basis_part part
 static void gram_diagonal(hood_fx *d, hood_fx *const parts[2], const hood_wide lifted[4],
                           unsigned level)
 {
-    unsigned missing = HOOD_FAST_D_FORMAT(level) - (2 * SMALL_FORMAT + HOOD_FAST_GRAM_HALVINGS - 64);
+    unsigned missing =
+        HOOD_FAST_D_FORMAT(level) - (2 * SMALL_FORMAT + HOOD_FAST_GRAM_HALVINGS - 64);
     unsigned shift = missing < 7 ? missing : 7;
     hood_wide copy;
     hood_fx square;

@@ -166,7 +166,8 @@ void hood_wide_mul_add(hood_wide *z, const hood_wide *x, const hood_wide *y,
     mask_wide(z, four_terms(x, y), addend, hood_rand(3));
 }
 
-static void square(hood_wide *z, const hood_wide *x, const hood_limbs *addend, const uint32_t *masks)
+static void square(hood_wide *z, const hood_wide *x, const hood_limbs *addend,
+                   const uint32_t *masks)
 {
     integer blind = read64(masks + 3) | (integer)(masks[5] >> 2) << 64;
     integer masked = read96(x->masked.limb);

@@ -143,7 +143,9 @@ def polynomial(rng: Random) -> list[int]:
 
 
 def power(u: int, coefficients: list[int]) -> int:
-    x, *c = (Fraction(k, 2**64) for k in (u, *map(from_limbs, np.reshape(coefficients, (9, 3)).tolist())))
+    x, *c = (
+        Fraction(k, 2**64) for k in (u, *map(from_limbs, np.reshape(coefficients, (9, 3)).tolist()))
+    )
     p, w = x + c[0], x * x
     for i in (2, 4, 6, 8):
         w += c[i]
