@@ -56,6 +56,13 @@ const char *hood_error_text(int error);
 #define HOOD_SIGN_WORKSPACE_BYTES(degree) (2u * (degree) + HOOD_ENGINE_WORKSPACE_BYTES(degree))
 #define HOOD_KEYPAIR_WORKSPACE_BYTES(degree) (54u * (degree) + 256u)
 
+/* The stack that a call needs, and erases afterwards. Verification takes 8 bytes a coefficient. */
+#ifdef __OPTIMIZE__
+#define HOOD_STACK_BYTES HOOD_ENGINE_STACK_BYTES
+#else
+#define HOOD_STACK_BYTES (HOOD_ENGINE_STACK_BYTES + 2048u)
+#endif
+
 /* ---- Randomness. */
 
 /* Supplied by the application: true random bytes. Returns 0, or non-zero on failure. */

@@ -5,8 +5,8 @@
 #include "hood_tick.h"
 #include "hood_wipe.h"
 
-/* Deeper than any work goes. The tests check that, at every level of optimisation. */
-#define STACK_WIPE_BYTES 8192
+/* Of HOOD_STACK_BYTES, the frames above the work. They hold no share and no mask. */
+#define ENTRY_FRAMES_BYTES 512
 
 static int check_memory(const void *memory, size_t size, size_t needed)
 {
@@ -36,7 +36,7 @@ int hood_entry_run(hood_work *work, void *arguments, const hood_workspace *works
         hood_tick();
     }
     hood_tick_attach(NULL);
-    hood_wipe_stack(STACK_WIPE_BYTES);
+    hood_wipe_stack(HOOD_STACK_BYTES - ENTRY_FRAMES_BYTES);
     return status;
 }
 

@@ -1,7 +1,7 @@
 /* Key generation, which is not masked. */
+#include "hood_engine_keygen.h"
 #include "hood_entry.h"
 #include "hood_key_import.h"
-#include "hood_keygen.h"
 #include "hood_seed.h"
 #include "hood_wipe.h"
 
@@ -25,36 +25,28 @@ static int make_pair(void *arguments)
 
     hood_seed_draw(seed[0]);
     status = hood_seed_draw(seed[1]); /* a failure sticks, so this tells of both */
-    if (status == HOOD_OK && !hood_keygen(asked->params, asked->secret_key, asked->public_key,
-                                          (const uint8_t *)seed, asked->workspace->memory)) {
+    if (status == HOOD_OK &&
+        !hood_engine_keygen(asked->params, asked->secret_key, asked->public_key,
+                            (const uint8_t *)seed, asked->workspace->memory)) {
         status = HOOD_ERR_FAULT;
     }
     hood_wipe(seed, sizeof seed);
     return status;
 }
 
-/* The fast engine refuses hardly any generated key, so this many refusals take a fault. */
-#define MAX_KEYS 16
-
 static int make_masked_key(void *arguments)
 {
     request *asked = arguments;
     const size_t n = hood_degree(asked->params);
-    int status = HOOD_ERR_KEY_RANGE;
+    uint8_t *secret_key = (uint8_t *)asked->workspace->memory + HOOD_KEYPAIR_WORKSPACE_BYTES(n);
+    hood_import_request import = {asked->params, asked->key, secret_key, HOOD_SECRET_KEY_BYTES(n),
+                                  asked->workspace};
 
-    asked->secret_key =
-        (uint8_t *)asked->workspace->memory + HOOD_KEYGEN_SCRATCH_BYTES(asked->params->logn);
-    asked->public_key = asked->secret_key + HOOD_SECRET_KEY_BYTES(n);
-    for (int i = 0; i < MAX_KEYS && status == HOOD_ERR_KEY_RANGE; i++) {
-        hood_import_request import = {asked->params, asked->key, asked->secret_key,
-                                      HOOD_SECRET_KEY_BYTES(n), asked->workspace};
+    asked->secret_key = secret_key;
+    asked->public_key = secret_key + HOOD_SECRET_KEY_BYTES(n);
+    const int status = make_pair(asked);
 
-        status = make_pair(asked);
-        if (status == HOOD_OK) {
-            status = hood_key_split(&import);
-        }
-    }
-    return status;
+    return status == HOOD_OK ? hood_key_split(&import) : status;
 }
 
 int hood_keypair(uint8_t *public_key, uint8_t *secret_key, unsigned degree,

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "hood_codec.h"
-#include "hood_keygen.h"
+#include "hood_engine_keygen.h"
 #include "hood_seed.h"
 #include "hood_shake.h"
 #include "hood_sign.h"
@@ -15,7 +15,7 @@
 #define SALT_AT 2
 #define MESSAGE_AT (SALT_AT + HOOD_SALT_BYTES)
 #define BODY_AT (1 + HOOD_SALT_BYTES) /* in a detached signature */
-#define KEYGEN_STACK_BYTES 3072       /* deeper than hood_keygen goes, even at -O0 */
+#define KEYGEN_STACK_BYTES 3072       /* deeper than key generation goes, even at -O0 */
 
 #define WORDS(bytes) (((bytes) + 7) / 8)
 
@@ -49,7 +49,7 @@ int hood_nist_keypair(unsigned degree, uint8_t *public_key, uint8_t *secret_key,
                    : -1;
     }
     /* Called through a volatile pointer, so that its frame lies where the stack is wiped. */
-    __typeof__(hood_keygen) *volatile keygen = hood_keygen;
+    __typeof__(hood_engine_keygen) *volatile keygen = hood_engine_keygen;
     const bool made = keygen(params, secret_key, public_key, seed, memory);
 
     hood_wipe_stack(KEYGEN_STACK_BYTES);

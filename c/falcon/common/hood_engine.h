@@ -13,6 +13,10 @@
 /* Derives key->engine from the key's planes, under masking. HOOD_OK or HOOD_ERR_KEY_RANGE. */
 int hood_engine_prepare(const hood_masked_key *key, void *workspace);
 
+/* In the clear: whether hood_engine_prepare will take this newly generated key. `scratch` is key
+ * generation's, and is left zeroed. */
+bool hood_engine_holds(const hood_params *params, const uint8_t *secret_key, void *scratch);
+
 /* Refreshes key->engine and samples once for the hashed point, whose coefficients are below q.
  *
  * *is_short tells whether the squared norm is within the bound. If it is, the workspace starts with

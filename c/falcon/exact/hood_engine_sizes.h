@@ -8,4 +8,6 @@
 /* For each share: 7.5 binary64 values and one 16-bit sample a coefficient. */
 #define HOOD_ENGINE_WORKSPACE_BYTES(degree) (62u * HOOD_SHARES * (degree))
 
+#define HOOD_ENGINE_STACK_BYTES (4096u + 2560u * HOOD_SHARES)
+
 #endif

@@ -115,6 +115,14 @@ int hood_engine_prepare(const hood_masked_key *key, void *workspace)
     return HOOD_OK;
 }
 
+bool hood_engine_holds(const hood_params *params, const uint8_t *secret_key, void *scratch)
+{
+    (void)params;
+    (void)secret_key;
+    (void)scratch;
+    return true;
+}
+
 int hood_engine_attempt(bool *is_short, const hood_masked_key *key, const uint16_t *point,
                         hood_source *source, void *workspace)
 {

@@ -8,4 +8,6 @@
 /* Four planes of halfwords, and two spectra. */
 #define HOOD_ENGINE_WORKSPACE_BYTES(degree) (40u * (degree))
 
+#define HOOD_ENGINE_STACK_BYTES 7168u
+
 #endif
