@@ -11,6 +11,8 @@
 #define WITNESS_WORDS 2
 #define DRAW_WORDS (HOOD_SEED_WORDS + WITNESS_WORDS)
 
+#define SEEDING_STACK_BYTES 512 /* deeper than hood_seed_masks goes */
+
 static int status = HOOD_ERR_NO_INIT;
 static uint32_t last_witness[WITNESS_WORDS];
 
@@ -84,5 +86,7 @@ int hood_init(void)
     status = HOOD_OK;
     hood_wipe(last_witness, sizeof last_witness);
     hood_seed_masks();
-    return hood_seed_masks(); /* a second draw shows a source that repeats its answer */
+    hood_seed_masks(); /* a second draw shows a source that repeats its answer */
+    hood_wipe_stack(SEEDING_STACK_BYTES);
+    return status;
 }

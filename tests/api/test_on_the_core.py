@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from hood.emulator.binding import HOST_ADDRESS
 from hood.emulator.library import RAM, STACK_SIZE
 from support.api import ENTROPY, FAULT, OK, PADDED, Api, keypair, verifies
 from support.build import configurations
@@ -59,7 +60,7 @@ def leftovers(api, work):
     memory = arm.read(RAM, STACK_SIZE) + arm.read(api.workspace_memory, api.workspace_bytes)
     memory += arm.read(arm.pool.address, arm.pool.size)
     words = {*memoryview(memory).cast("I"), *(arm.reg[k] for k in (1, 2, 3, 12))}
-    words -= {arm.reg[k] for k in range(4, 12)}
+    words -= {HOST_ADDRESS | 1, *(arm.reg[k] for k in range(4, 12))}
     public = (0x0000_0000, 0x0800_0000, 0x2000_0000, 0xFFC0_0000)  # 4 MiB from each
     return result, sorted(word for word in words if word & 0xFFC0_0000 not in public)
 
