@@ -57,3 +57,9 @@ target_compile_options(hood PRIVATE -O2 -fno-lto -mgeneral-regs-only -ffunction-
 add_library(hood_stm32_entropy INTERFACE)
 add_library(hood::stm32_entropy ALIAS hood_stm32_entropy)
 target_sources(hood_stm32_entropy INTERFACE "${root}/boards/stm32/hood_stm32_entropy.c")
+
+# PQClean's crypto_sign_* over Hood (hood_pqclean.h).
+add_library(hood_pqclean INTERFACE)
+add_library(hood::pqclean ALIAS hood_pqclean)
+target_sources(hood_pqclean INTERFACE "${root}/c/pqclean/hood_pqclean.c")
+target_link_libraries(hood_pqclean INTERFACE hood)
