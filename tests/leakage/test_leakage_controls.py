@@ -211,8 +211,8 @@ def test_the_statistics_are_scipys():
 @pytest.mark.parametrize(("biased", "leaks", "unconfirmed"), [(0, 0, 0), (1, 0, 1), (2, 1, 0)])
 def test_a_finding_must_show_in_a_second_run(biased, leaks, unconfirmed):
     schedule = Schedule(200)
-    report = assess(
-        [Comparison("", Drawn(schedule, 1, biased), Drawn(schedule, 2))], 2048, growth=False
+    (report,) = assess(
+        [[Comparison("", Drawn(schedule, 1, biased), Drawn(schedule, 2))]], 2048, growth=False
     )
     assert (len(report.findings), report.unconfirmed) == (leaks, unconfirmed)
 

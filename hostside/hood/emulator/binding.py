@@ -33,7 +33,14 @@ FAULTS = {
     12: "misaligned transfer at {:#010x}",
     13: "jump to {:#010x}, which is not Thumb code",
 }
-USES = ("address", "flow", "duration", "compiled code")
+USES = (
+    "address",
+    "flow",
+    "duration",
+    "compiled code",
+    "mask drawn twice",
+    "mask read before its draw",
+)
 
 
 class Role(enum.IntEnum):
@@ -58,6 +65,9 @@ class State(ctypes.Structure):
         ("power_start", c_uint64),
         ("power_size", c_uint64),
         ("buses", c_uint32 * 8),
+        ("pool", c_uint32),
+        ("pool_words", c_uint32),
+        ("fresh", c_bool * 1024),
     )
 
 

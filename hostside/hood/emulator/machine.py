@@ -204,7 +204,7 @@ class Machine:
                 error, self._error = self._error, None
                 raise error
             if why == Stop.HOOK:
-                self._hooks[state.pc]()
+                self._hooks.get(state.pc, lambda: None)()
             elif why == Stop.DEPENDS and self.on_tainted:
                 self.on_tainted(binding.USES[state.detail])
             elif why == Stop.BREAKPOINT and self.on_breakpoint:

@@ -17,7 +17,9 @@ Scores = NDArray[np.float32]
 
 _PLOT_POINTS = 2000
 _CHECKPOINTS = 8
-_CHUNK = 1 << 20  # samples whose statistics are worked out at once
+_HUGE = 1e6  # stands for an infinite t
+_SAMPLES_A_STEP = 10**9  # between reports of progress
+_CHUNK = 1 << 13  # samples whose statistics are worked out at once
 
 
 class Population(ABC):
@@ -109,12 +111,12 @@ class Report:
 
 
 def _largest(scores: dict[str, Scores]) -> float:
-    return max(float(np.abs(t).max(initial=0)) for t in scores.values())
+    return min(max(float(np.abs(t).max(initial=0)) for t in scores.values()), _HUGE)
 
 
 def envelope(t: Scores) -> list[float]:
     edges = np.unique(np.linspace(0, len(t), _PLOT_POINTS, endpoint=False).astype(int))
-    return [round(float(x), 2) for x in np.maximum.reduceat(np.minimum(np.abs(t), 1e6), edges)]
+    return [round(float(x), 2) for x in np.maximum.reduceat(np.minimum(np.abs(t), _HUGE), edges)]
 
 
 def _populations(comparisons: Sequence[Comparison]) -> list[Population]:
@@ -122,38 +124,52 @@ def _populations(comparisons: Sequence[Comparison]) -> list[Population]:
 
 
 def assess(
-    comparisons: Sequence[Comparison],
+    groups: Sequence[Sequence[Comparison]],
     traces: int,
     progress: Progress | None = None,
     growth: bool = True,
-) -> Report:
-    """Runs every comparison. What crosses the threshold must cross it again on new traces."""
-    report = Report(-(-traces // LANES) * LANES, len(comparisons))
-    populations = _populations(comparisons)
-    steps = range(_CHECKPOINTS if growth else 1)
-    stages = sorted({-(-(report.traces >> step) // LANES) * LANES for step in steps})
-    scores: list[dict[str, Scores]] = []
+) -> list[Report]:
+    """A report on each group. What crosses its threshold must cross it again on new traces."""
+    traces = -(-traces // LANES) * LANES
+    reports = [Report(traces, len(group)) for group in groups]
+    populations = _populations([comparison for group in groups for comparison in group])
+    halvings = range(_CHECKPOINTS if growth else 1)
     try:
-        for stage in stages:
-            for population in populations:
-                scenario = next(c.label for c in comparisons if population in (c.fixed, c.random))
-                while population.traces < stage:
-                    step = max(LANES, 10**9 // len(population.schedule))
-                    population.grow(min(stage, population.traces + step))
-                    if progress:
-                        progress(
-                            sum(p.traces for p in populations), report.traces * len(populations)
-                        )
-            scores = [comparison.scores() for comparison in comparisons]
-            report.growth.append((stage, min(max(map(_largest, scores), default=0), 1e6)))
-        _summarise(report, comparisons, scores)
-        _confirm(report, comparisons, scores)
+        for stage in sorted({-(-(traces >> k) // LANES) * LANES for k in halvings}):
+            _grow(populations, stage, traces, progress)
+            scores = [[comparison.scores() for comparison in group] for group in groups]
+            for report, each in zip(reports, scores, strict=True):
+                report.growth.append((stage, max(map(_largest, each), default=0)))
+        suspects = []
+        for report, group, each in zip(reports, groups, scores, strict=True):
+            _summarise(report, group, each)
+            pairs = zip(group, each, strict=True)
+            suspects.append([pair for pair in pairs if _largest(pair[1]) > report.threshold])
+        again = _populations([comparison for each in suspects for comparison, _ in each])
+        for population in again:
+            population.forget()
+        _grow(again, traces, traces, progress)
+        for report, its in zip(reports, suspects, strict=True):
+            _confirm(report, its)
     except Divergence as divergence:
-        report.largest = float("inf")
-        report.findings = [
-            Finding(divergence.address, divergence.use, "differs", report.largest, scenario)
-        ]
-    return report
+        return [diverged(divergence, traces) for _ in groups]
+    return reports
+
+
+def diverged(divergence: Divergence, traces: int) -> Report:
+    finding = Finding(divergence.address, divergence.use, "differs", _HUGE, "any")
+    return Report(traces, largest=_HUGE, findings=[finding])
+
+
+def _grow(
+    populations: list[Population], stage: int, traces: int, progress: Progress | None
+) -> None:
+    for population in populations:
+        step = max(LANES, _SAMPLES_A_STEP // len(population.schedule))
+        while population.traces < stage:
+            population.grow(min(stage, population.traces + step))
+            if progress:
+                progress(sum(p.traces for p in populations), traces * len(populations))
 
 
 def _summarise(
@@ -174,25 +190,13 @@ def _summarise(
             report.curves[test] = envelope(t)
 
 
-def _confirm(
-    report: Report, comparisons: Sequence[Comparison], scores: list[dict[str, Scores]]
-) -> None:
-    suspects = [
-        (
-            comparison,
-            {test: np.flatnonzero(np.abs(t) > report.threshold) for test, t in first.items()},
-            first,
-        )
-        for comparison, first in zip(comparisons, scores, strict=True)
-        if _largest(first) > report.threshold
-    ]
-    for population in _populations([comparison for comparison, _, _ in suspects]):
-        population.forget()
-        population.grow(report.traces)
+def _confirm(report: Report, suspects: list[tuple[Comparison, dict[str, Scores]]]) -> None:
+    """Compares the first run's scores with those that the populations give now."""
     found: dict[tuple[int, str], Finding] = {}
-    for comparison, candidates, first in suspects:
+    for comparison, first in suspects:
         second, origins = comparison.scores(), comparison.fixed.schedule.origins
-        for test, indices in candidates.items():
+        for test, t in first.items():
+            indices = np.flatnonzero(np.abs(t) > report.threshold)
             again = second[test][indices] * np.sign(first[test][indices])
             confirmed = indices[again > statistics.threshold(len(indices))]
             report.unconfirmed += len(indices) - len(confirmed)

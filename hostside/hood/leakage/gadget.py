@@ -11,7 +11,7 @@ from hood.emulator.gadget_calls import run_case
 from hood.errors import HoodError
 from hood.gadgets.frame import APART, Frame, Mode, modes
 from hood.gadgets.spec import Case, Gadget, Words
-from hood.leakage.assess import Comparison, Finding, Population, Progress, Report, assess
+from hood.leakage.assess import Comparison, Population, Progress, Report, assess, diverged
 from hood.leakage.lockstep import LANES, Divergence, Lockstep, Schedule
 
 WINDOW = 128  # at second order, each varying sample is paired with so many before it
@@ -170,9 +170,8 @@ class GadgetTest:
                     limit = 1 if mode is REFILL else inputs
                     comparisons += self._comparisons(mode, turn, limit, traces, order, residue)
         except Divergence as error:
-            finding = Finding(error.address, error.use, "differs", float("inf"), mode.label)
-            return Report(traces, largest=finding.t, findings=[finding])
-        report = assess(comparisons, traces, progress, growth)
+            return diverged(error, traces)
+        (report,) = assess([comparisons], traces, progress, growth)
         report.residue = sorted(residue)
         return report
 

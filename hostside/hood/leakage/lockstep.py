@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hood.emulator import Fault, Library, binding, build
-from hood.emulator.binding import CORE_WORDS, REGISTERS, S0, Stop
+from hood.emulator.binding import CORE_WORDS, REGISTERS, S0, Role, Stop
 from hood.emulator.library import RAM
 
 LANES = 128
@@ -174,15 +174,21 @@ class Lockstep:
         hooks: Mapping[int, Callable[[], None]],
         on_breakpoint: Callable[[int], None],
     ) -> None:
-        """`hooks` serves the addresses that have the library's Role.HOOK."""
+        """Each hook runs before the instruction at its address."""
         packed = _pack([call])
         self._native.lockstep_start(self._handle, packed.ctypes.data)
+        for address in hooks:
+            self.library.set_role(address, 2, Role.HOOK)
         while (why := self._native.lockstep_run(self._handle)) in (Stop.HOOK, Stop.BREAKPOINT):
             if why == Stop.BREAKPOINT:
                 on_breakpoint(self._state.detail)
             elif hook := hooks.get(self._state.pc):
                 hook()
         self._check(why)
+
+    def jump(self, address: int) -> None:
+        """From a hook: goes on from there."""
+        self._state.pc, self._state.resuming = address & ~1, 0
 
     def step(self, address: int, instructions: int) -> None:
         self._state.pc, self._state.budget = address, instructions

@@ -7,7 +7,7 @@
 
 #include "insn.h"
 
-enum { MAX_REGIONS = 64, MAX_FRAMES = 256 };
+enum { MAX_REGIONS = 64, MAX_FRAMES = 256, MAX_POOL_WORDS = 1024 };
 
 /* A call from the host returns to this address. */
 #define HOST_ADDRESS 0xEFFFFFFEu
@@ -29,7 +29,7 @@ enum stop {
     FAULT_HOST_MEMORY,
 };
 
-enum use { USE_ADDRESS, USE_FLOW, USE_DURATION, USE_COMPILED };
+enum use { USE_ADDRESS, USE_FLOW, USE_DURATION, USE_COMPILED, USE_TWICE, USE_UNDRAWN };
 
 typedef uint32_t (*Reader)(uint32_t address, uint32_t width);
 typedef void (*Writer)(uint32_t address, uint32_t width, uint32_t value);
@@ -79,6 +79,8 @@ typedef struct {
     uint16_t *power;              /* one sample for each cycle from power_start */
     uint64_t power_start, power_size;
     uint32_t buses[8];
+    uint32_t pool, pool_words; /* the mask pool, which the taint engine watches */
+    bool fresh[MAX_POOL_WORDS]; /* made by the generator, and not yet handed out */
     const Insn *previous;
     Region *recent[256]; /* by an address's top byte */
     Region regions[MAX_REGIONS], nowhere;

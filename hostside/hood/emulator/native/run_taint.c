@@ -2,7 +2,7 @@
  *
  * A tainted value that steers an address, a branch or a division, or that compiled code computes
  * with, loads or stores, stops the run with STOP_DEPENDS. The instruction has then had no effect;
- * the host may clear the taint and run it again. */
+ * the host may clear the taint and run it again. So does a mask that is handed out twice. */
 #include "scalar.h"
 
 enum { FLAG_N = REGISTERS, FLAG_Z, FLAG_C, FLAG_V, FLAG_Q, FLAG_GE };
@@ -119,10 +119,35 @@ INLINE uint8_t *shadow(Engine *e, uint32_t address, unsigned width)
     return machine_taint(&e->m, address, width);
 }
 
+/* The pool is a count of unused bytes, then the words. Lowering the count hands words out. */
+static void watch_draw(Engine *e, uint32_t unused_bytes)
+{
+    uint32_t before;
+
+    machine_load(&e->m, e->m.pool, 4, &before);
+    for (uint32_t k = unused_bytes / 4; k < before / 4 && k < e->m.pool_words; k++) {
+        if (!e->m.fresh[k]) {
+            refuse(e, USE_TWICE);
+        }
+        e->m.fresh[k] = false;
+    }
+}
+
+INLINE bool *pool_word(Engine *e, uint32_t address)
+{
+    uint32_t k = (address - e->m.pool - 4) / 4;
+
+    return k < e->m.pool_words ? &e->m.fresh[k] : NULL;
+}
+
 INLINE void observe_load(Engine *e, uint32_t address, unsigned width)
 {
     const uint8_t *bytes = shadow(e, address, width);
+    const bool *fresh = pool_word(e, address);
 
+    if (fresh != NULL && *fresh) { /* a later draw will hand it out again */
+        refuse(e, USE_UNDRAWN);
+    }
     TAINT[SINK] =
         bytes != NULL && (bytes[0] | bytes[width / 2] | bytes[width / 4] | bytes[width - 1]);
     refuse_if_compiled(e, TAINT[SINK]);
@@ -133,6 +158,11 @@ INLINE void observe_store(Engine *e, uint32_t address, unsigned width, unsigned 
     uint8_t *bytes = shadow(e, address, width);
 
     refuse_if_compiled(e, TAINT[reg]);
+    if (address == e->m.pool && e->m.pool_words != 0) {
+        watch_draw(e, e->core.r[reg][0]);
+    } else if (pool_word(e, address) != NULL) {
+        *pool_word(e, address) = TAINT[reg];
+    }
     if (bytes != NULL) {
         bytes[0] = bytes[width / 2] = bytes[width / 4] = bytes[width - 1] = TAINT[reg];
     }

@@ -1,0 +1,119 @@
+"""Taint tracking over one signature, from the masked key to the released bytes.
+
+The key's shares are tainted, and so is all that the generators make for masks and for the sampler.
+Only a hood_declassify_* function removes taint.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from hood.emulator import Fault, Library
+from hood.emulator.binding import CORE_WORDS, LR, Role
+from hood.leakage.signing import Signing, is_declassifying, is_running, on_return
+
+_SEEDING = "c/base/hood_seed.c"  # runs the generator on its own key: that output is no mask
+_KEY_BYTES, _GENERATOR_BYTES = 32, 40
+_MAX_FINDINGS = 200
+
+
+@dataclass
+class TaintReport:
+    findings: list[tuple[int, str]] = field(default_factory=list)  # (address, what)
+    unmaskings: Counter[str] = field(default_factory=Counter)  # calls, by source line
+    generator_calls: int = 0
+    instructions: int = 0
+
+
+class _Tracker:
+    def __init__(self, library: Library) -> None:
+        self.library, self.image, self.report = library, library.image, TaintReport()
+        self._streams: set[bytes] = set()
+        self._callers: Counter[int] = Counter()
+        self._declassifiers = [
+            f.name for f in self.image.functions if f.name.startswith("hood_declassify_")
+        ]
+        for function in self.image.functions:
+            if not self.image.source_file(function.address).startswith("asm/"):
+                library.set_role(function.address, function.size, Role.COMPILED)
+        self.hooks = {name: self._note_caller for name in self._declassifiers} | {
+            "hood_chacha8_blocks": self._generate,
+            "hood_shares_collapse": self._collapse,
+            "hood_declassify_poly16": self._release,
+        }
+
+    def _set(self, address: int, size: int, tainted: bool) -> None:
+        self.library.taint(address, size)[:] = bytes([tainted]) * size
+
+    def _find(self, address: int, what: str) -> None:
+        self.report.findings.append((address, what))
+        if len(self.report.findings) > _MAX_FINDINGS:
+            self.library.halt()
+
+    def _depth(self) -> int:
+        return sum(is_running(self.library, name) for name in self._declassifiers)
+
+    def _note_caller(self) -> None:
+        if self._depth() == 1:
+            self._callers[self.library.reg[LR] & ~1] += 1
+
+    def _collapse(self) -> None:
+        if is_declassifying(self.library, self.library.reg[LR]):
+            self._set(self.library.reg[1], 4 * self.library.config.shares, False)
+
+    def _release(self) -> None:
+        self._note_caller()
+        plain, n = self.library.reg[0], self.library.reg[2]
+        on_return(self.library, lambda: self._set(plain, 2 * n, False))
+
+    def _generate(self) -> None:
+        library, generator = self.library, self.library.reg[1]
+        stream = library.read(generator, _GENERATOR_BYTES)
+        if stream in self._streams:
+            self._find((library.reg[LR] & ~1) - 4, "generator stream repeated")
+        self._streams.add(stream)
+        self._set(generator, _KEY_BYTES, self.image.source_file(library.reg[LR]) != _SEEDING)
+
+    def on_tainted(self, use: str) -> None:
+        """Notes a finding, and clears what would only repeat it."""
+        state = self.library.state
+        self._find(state.pc, use)
+        if use == "compiled code":
+            self.library.set_role(state.pc, 2, Role.COMPILED, False)
+        elif use.startswith("mask"):
+            state.pool_words = 0
+        else:
+            state.taint[:] = bytes(CORE_WORDS)
+
+    def finish(self) -> TaintReport:
+        self.report.findings = list(dict.fromkeys(self.report.findings))
+        self.report.generator_calls = len(self._streams)
+        for address, calls in self._callers.items():
+            self.report.unmaskings[self.image.source_line(address - 2)] += calls
+        return self.report
+
+
+def track(signing: Signing, saved: bytes) -> TaintReport:
+    library = signing.library
+    tracker, start = _Tracker(library), library.state.instructions
+    shares_bytes = signing.saved + signing.saved_size - signing.planes
+    library.taint(signing.planes, shares_bytes)[:] = b"\1" * shares_bytes
+    for name, hook in tracker.hooks.items():
+        library.hook(name, hook)
+    if library.pool:
+        library.write_word(library.pool.address, 0)
+        library.state.pool, library.state.pool_words = (
+            library.pool.address,
+            library.pool.size // 4 - 1,
+        )
+    library.on_tainted = tracker.on_tainted
+    try:
+        signing.sign(saved)
+    except Fault:
+        if not tracker.report.findings:
+            raise
+    finally:
+        library.on_tainted = None
+        for name in tracker.hooks:
+            library.hook(name, None)
+    tracker.report.instructions = library.state.instructions - start
+    return tracker.finish()
