@@ -2,7 +2,11 @@
  *
  * They all rest on one fact: different limbs of the two shares are independent, so only the same
  * limb of both must never follow itself in a register or on a bus. A sharing in memory reads
- * low, high, low, high, and so may be loaded or stored in one sweep. */
+ * low, high, low, high, and so may be loaded or stored in one sweep.
+ *
+ * Removing some fences goes unnoticed in the leakage model. They guard what it cannot see: the
+ * carry flag, the multiplier's own state, and registers that a refill saves. LEAVE is the same for
+ * every gadget, whichever buses it used. */
 #include "hood_asm.inc"
 
 /* The top limb of a wide mask is this plus 31 random bits, which keeps both shares positive. */
