@@ -26,6 +26,8 @@ def secret_branches(arm):
             assert use == "flow", f"a secret {use} at {arm.image.place(arm.state.stopped_at)}"
             found.add(arm.state.stopped_at)
             arm.state.taint[REGISTERS : REGISTERS + 4] = [0] * 4  # N, Z, C and V
+            for k in range(13):  # a compiler may reuse a verdict as the constant 0 or 1
+                arm.state.taint[k] &= arm.reg[k] > 1
             tested = int.from_bytes(arm.read(arm.state.stopped_at, 2), "little")
             if tested & 0xF500 == 0xB100:  # CBZ or CBNZ
                 arm.state.taint[tested & 7] = 0
