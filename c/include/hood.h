@@ -54,7 +54,7 @@ const char *hood_error_text(int error);
     (HOOD_SIGN_WORKSPACE_BYTES(degree) > 60u * (degree) ? HOOD_SIGN_WORKSPACE_BYTES(degree) \
                                                         : 60u * (degree))
 #define HOOD_SIGN_WORKSPACE_BYTES(degree) (2u * (degree) + HOOD_ENGINE_WORKSPACE_BYTES(degree))
-#define HOOD_KEYPAIR_WORKSPACE_BYTES(degree) (54u * (degree) + 256u)
+#define HOOD_KEYPAIR_WORKSPACE_BYTES(degree) (50u * (degree) + 256u)
 
 /* The stack that a call needs, and erases afterwards. Verification takes 8 bytes a coefficient. */
 #ifdef __OPTIMIZE__

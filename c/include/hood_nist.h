@@ -16,7 +16,7 @@ extern "C" {
 /* Enough stack for any of them. */
 #define HOOD_NIST_STACK_BYTES(degree) \
     (HOOD_KEY_BYTES(degree) + HOOD_SIGN_WORKSPACE_BYTES(degree) + \
-     HOOD_MAX_SIGNATURE_BYTES(degree) + 9216u)
+     HOOD_MAX_SIGNATURE_BYTES(degree) + HOOD_STACK_BYTES + 768u)
 
 #define HOOD_NIST_SEED_BYTES 48
 

@@ -38,7 +38,7 @@ def test_folders_are_flat_copies_of_the_library(schemes):
     for folder in folders:
         for file in folder.iterdir():
             assert file.is_file()
-            assert file.name.startswith("hood_") or file.name in ("api.h", "README.md", "LICENSE")
+            assert file.name.startswith("hood") or file.name in ("api.h", "README.md", "LICENSE")
             if file.suffix in (".c", ".S"):
                 assert file.read_bytes() == originals[file.name].read_bytes()
         replays = folder.name[-1].isdigit()
@@ -54,7 +54,7 @@ def test_only_prefixed_symbols_can_collide_with_pqm4(scheme):
     for file in objects:
         for name, kind in symbols(file, "-g").items():
             (needed if kind == "U" else defined).add(name)
-    assert {name for name in defined if not name.startswith("hood_")} == set(FUNCTIONS)
+    assert {name for name in defined if not name.startswith("hood")} == set(FUNCTIONS)
     outside = {name for name in needed - defined if not name.startswith("mem")}
     assert outside == {"PQCLEAN_randombytes", "hood_entropy"}
 

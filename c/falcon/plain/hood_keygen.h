@@ -8,7 +8,7 @@
 #include "hood_params.h"
 
 #define HOOD_KEYGEN_SEED_BYTES 48
-#define HOOD_KEYGEN_SCRATCH_BYTES(logn) ((54U << (logn)) + 256)
+#define HOOD_KEYGEN_SCRATCH_BYTES(logn) ((50U << (logn)) + 256)
 
 /* Writes the encoded keys that round 3's reference makes from this seed. The time reveals how
  * candidates were rejected, and nothing about the one that is kept.

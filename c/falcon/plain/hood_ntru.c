@@ -131,7 +131,6 @@ static int approximate(hood_f64 *out, const pair *p)
 typedef struct {
     const pair *exact;
     hood_f64 *transforms; /* of f and g */
-    hood_f64 *weights;    /* 1 / (|f|^2 + |g|^2) at each point */
     int dropped_bits;
 } divisor;
 
@@ -149,17 +148,17 @@ static bool reduce_once(const pair *wide, const divisor *by, size_t shift)
 {
     size_t n = wide->of[0].n;
     size_t points = n / 2;
-    hood_f64 *quotient = by->weights + points;
+    hood_f64 *quotient = by->transforms + 2 * n;
     hood_f64 scale =
         HOOD_F64_POWER_OF_TWO(approximate(quotient, wide) - by->dropped_bits - (int)shift);
 
     for (size_t i = 0; i < points; i++) {
         hood_complex Ff = times_conjugate(quotient, by->transforms, i, points);
         hood_complex Gg = times_conjugate(quotient + n, by->transforms + n, i, points);
+        hood_f64 weight = hood_fft_inverse_norm(by->transforms, by->transforms + n, i, wide->logn);
 
-        quotient[i] = hood_f64_mul(hood_f64_add(Ff.re, Gg.re), by->weights[i]);
-        quotient[points + i] = hood_f64_mul(hood_f64_add(Ff.im, Gg.im), by->weights[i]);
-        hood_tick();
+        quotient[i] = hood_f64_mul(hood_f64_add(Ff.re, Gg.re), weight);
+        quotient[points + i] = hood_f64_mul(hood_f64_add(Ff.im, Gg.im), weight);
     }
     hood_fft_inverse(quotient, wide->logn);
 
@@ -197,12 +196,7 @@ static bool reduce(pair *wide, const pair *level, unsigned depth)
 {
     size_t n = level->of[0].n;
     hood_f64 *transforms = (hood_f64 *)end_of(level);
-    divisor by = {level, transforms, transforms + 2 * n, approximate(transforms, level)};
-
-    for (size_t i = 0; i < n / 2; i++) {
-        by.weights[i] = hood_fft_inverse_norm(transforms, transforms + n, i, level->logn);
-    }
-
+    divisor by = {level, transforms, approximate(transforms, level)};
     size_t fewest_bits = sizes[depth].mean_bits - sizes[depth].spread_bits;
     size_t most_bits = sizes[depth].mean_bits + sizes[depth].spread_bits;
     size_t shift =

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define HOOD_NTRU_SCRATCH_BYTES(logn) ((52U << (logn)) + 256)
+#define HOOD_NTRU_SCRATCH_BYTES(logn) ((48U << (logn)) + 256)
 
 /* fg: f, then g, each of odd weight and with a norm that Falcon accepts. Writes the reduced F,
  * which may start where scratch does. False if the solver gives up, or F is beyond +-127. A true
