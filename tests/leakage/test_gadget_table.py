@@ -9,8 +9,8 @@ from hood.emulator import Library
 from hood.emulator.gadget_calls import first_error
 from hood.gadgets.frame import APART
 from hood.leakage import sources
+from hood.leakage.campaign import homes
 from hood.leakage.gadget import GadgetTest
-from hood.leakage.rows import homes
 
 ENTRIES = [pytest.param(*home, id=f"{home[0].name}-{home[1]}") for home in homes()]
 TWO_SHARES = [entry for entry in ENTRIES if entry.values[1].shares == 2]

@@ -69,7 +69,7 @@ def first_error(library: Library, gadget: Gadget, count: int, seed: int = 0) -> 
         if mode.chained:
             continue
         frame = Frame(gadget, library.config.shares, mode)
-        fixed = [case for case in map(frame.adapt, gadget.fixed) if case is not None]
+        fixed = frame.fixed_cases().values()
         for case in [*fixed, *frame.random_cases(count // 4 + 1 if mode.aliases else count, cases)]:
             results = run_case(library, frame, case, masks)
             if not is_right(frame, case, results):

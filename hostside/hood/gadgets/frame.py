@@ -174,6 +174,12 @@ class Frame:
             return case if valid(*self._replace(case, {target: results})) else None
         return case
 
+    def fixed_cases(self) -> dict[int, Case]:
+        """Those that are valid and distinct in this mode, by their place in the table."""
+        adapted = enumerate(map(self.adapt, self.gadget.fixed))
+        distinct = {repr(case): (index, case) for index, case in adapted if case is not None}
+        return dict(sorted(distinct.values()))
+
     def random_cases(self, count: int, rng: Random, like: Case | None = None) -> Iterator[Case]:
         """Valid cases. Fewer than `count` if they are rare."""
         found = 0

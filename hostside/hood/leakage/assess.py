@@ -4,6 +4,7 @@ import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,11 +28,11 @@ class Population(ABC):
 
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
-        self.sums = np.zeros((len(schedule), 4), np.uint64)
+        self.sums: NDArray[Any] = np.zeros((len(schedule), 4), np.uint64)
         self.traces = 0
         # At second order: the samples that are paired, and sums[later, gap - 1, power].
         self.chosen = np.zeros(0, np.uint32)
-        self.pairs = np.zeros((0, 0, 2), np.int64)
+        self.pairs: NDArray[Any] = np.zeros((0, 0, 2), np.int64)
 
     @abstractmethod
     def acquire(self, batches: int) -> None:
@@ -217,7 +218,7 @@ def _confirm(report: Report, suspects: list[tuple[Comparison, dict[str, Scores]]
 def _finding(comparison: Comparison, test: str, index: int, t: float) -> Finding:
     def origin(sample: int) -> tuple[int, str]:
         entry = comparison.fixed.schedule.origins[sample]
-        return int(entry["address"]), CHANNELS[entry["channel"]]
+        return int(entry["address"]), (*CHANNELS, "power")[entry["channel"]]
 
     sample, earlier = comparison.samples_of(test, index)
     partner = None if earlier is None else origin(earlier)

@@ -33,7 +33,7 @@ def fences_of(library: Library, gadget: Gadget, own_only: bool = False) -> list[
     """The FENCE_* and WIPE* calls that a gadget executes, or only those in its own file."""
     image, frame = library.image, Frame(gadget, library.config.shares)
     library.start_profile()
-    for case in [*filter(None, map(frame.adapt, gadget.fixed)), *frame.random_cases(1, Random(0))]:
+    for case in [*frame.fixed_cases().values(), *frame.random_cases(1, Random(0))]:
         run_case(library, frame, case, np.random.default_rng(0))
     ran = (
         [gadget.symbol]

@@ -19,7 +19,7 @@ MAX_PAIRS = 1 << 25  # in a trace; their sums take 16 bytes each for each class
 REFILL = Mode("with the mask pool empty")
 
 _RANDOM_CASES = 2048  # the random class draws from so many, and masks each draw afresh
-_SECOND_ORDER_INPUTS = 3
+_INPUTS = 3  # fixed ones, at second order and in each mode but the first
 _POOL_WORDS, _GENERATOR_WORDS = 256, 10  # c/base/hood_rand.h
 _BLOCK_BYTES = 1 << 20  # of inputs made at once
 
@@ -159,15 +159,15 @@ class GadgetTest:
         progress: Progress | None = None,
         growth: bool = False,
     ) -> Report:
-        """`inputs` limits the fixed inputs of each mode; successive modes then take different ones."""
+        """`inputs` limits the fixed inputs of each mode. Successive modes take different ones."""
         if order == 2:
-            only, inputs = only or [APART], inputs or _SECOND_ORDER_INPUTS
+            only, inputs = only or [APART], inputs or _INPUTS
         comparisons: list[Comparison] = []
         residue: set[str] = set()
         try:
             for turn, mode in enumerate(only or [*modes(self.gadget), REFILL]):
                 if mode is not REFILL or (self._draws_masks and self._masks):
-                    limit = 1 if mode is REFILL else inputs
+                    limit = 1 if mode is REFILL else inputs or (None if mode is APART else _INPUTS)
                     comparisons += self._comparisons(mode, turn, limit, traces, order, residue)
         except Divergence as error:
             return diverged(error, traces)
@@ -179,9 +179,7 @@ class GadgetTest:
         self, mode: Mode, turn: int, limit: int | None, traces: int, order: int, residue: set[str]
     ) -> list[Comparison]:
         frame = Frame(self.gadget, self.library.config.shares, mode)
-        adapted = enumerate(map(frame.adapt, self.gadget.fixed))
-        distinct = {repr(case): (index, case) for index, case in adapted if case is not None}
-        fixed = sorted(distinct.values())
+        fixed = list(frame.fixed_cases().items())
         if limit is not None and limit < len(fixed):
             fixed = [fixed[(turn + k * len(fixed) // limit) % len(fixed)] for k in range(limit)]
         groups: dict[str, tuple[Scenario, _Calls, NDArray[np.uint8] | None]] = {}

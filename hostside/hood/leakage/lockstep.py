@@ -26,6 +26,7 @@ CHANNELS = (
     "register",
     "memory",
 )
+RECORDED = len(CHANNELS)  # the one channel of a scope
 ORIGIN = np.dtype([("address", "u4"), ("channel", "u1"), ("use", "u1"), ("path", "u2")])
 _MAX_ARGUMENTS = 16
 _BUDGET = 10**9  # instructions in a batch

@@ -7,6 +7,7 @@ take the same path through the rejection loops, public values are equal in both 
 sample has to be left out.
 """
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
@@ -16,6 +17,8 @@ from numpy.typing import NDArray
 
 from hood.emulator import Fault, Library
 from hood.emulator.binding import LR
+from hood.errors import HoodError
+from hood.images import Config
 from hood.leakage.assess import Comparison, Population, Progress, Report, assess, diverged
 from hood.leakage.lockstep import LANES, Divergence, Lanes, Lockstep, Schedule
 from hood.leakage.signing import Signing, is_declassifying, is_running
@@ -23,9 +26,9 @@ from hood.leakage.signing import Signing, is_declassifying, is_running
 LOGN = {"exact": 2, "fast": 3}  # the least at which every routine runs
 TESTS = ("key", "sampler", "generators")
 
-_RANDOM_KEYS = 64  # the random class draws from so many, and masks each draw afresh
-_ATTEMPTS = 2  # so that the traces include a rejected candidate, and a start on used memory
+_RANDOM_KEYS = 32  # the random class draws from so many, and masks each draw afresh
 _KEY_WORDS = 8
+_QUICK_SAMPLES, _QUICK_TRACES = 2 * 10**11, 10_000  # about five minutes of one core, at most
 
 
 @dataclass
@@ -49,14 +52,28 @@ def _halves(words: Lanes) -> NDArray[np.uint16]:
     return words.view(np.uint16)
 
 
+def _check_memory(needed: int) -> None:
+    present = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
+    if needed > 0.8 * present:
+        raise HoodError(
+            f"this test needs {needed >> 30} GiB of memory, and there are {present >> 30}"
+        )
+
+
 class SignerTest:
     def __init__(
-        self, library: Library, *, masks: bool = True, seed: int = 0, logn: int | None = None
+        self,
+        library: Library,
+        *,
+        masks: bool = True,
+        seed: int = 0,
+        logn: int | None = None,
+        keys: int = _RANDOM_KEYS,
     ) -> None:
         self.library, self._shares, self._masks = library, library.config.shares, masks
-        self._rng, self._seed, keys = np.random.default_rng(seed), seed, Random(seed)
+        self._rng, self._seed, seeds = np.random.default_rng(seed), seed, Random(seed)
         self.signing = signing = Signing(library, logn or LOGN[library.config.engine])
-        self.key, *others = (signing.new_key(keys) for _ in range(1 + _RANDOM_KEYS))
+        self.key, *others = (signing.new_key(seeds) for _ in range(1 + keys))
         self._plain_keys = np.stack([self._unmask(key) for key in (self.key, *others)], axis=1)
         self._transcript = self._rehearse()
         if not masks:
@@ -70,6 +87,8 @@ class SignerTest:
     def _rehearse(self) -> _Transcript:
         """Signs on one core until a signature takes just the wanted number of attempts."""
         library, entropy = self.library, self.library.entropy
+        # A rejected candidate, and a start on used memory, where the trace is short enough for it.
+        attempts = 2 if self._shares == 2 else 1
 
         def draw(size: int) -> bytes | None:
             data = entropy(size)
@@ -97,14 +116,14 @@ class SignerTest:
                 noted.salt_draws.clear()
                 library.start_profile()
                 self.signing.sign(self.key)
-                if library.profile()["hood_engine_attempt"].calls == _ATTEMPTS:
+                if library.profile()["hood_engine_attempt"].calls == attempts:
                     library.entropy = entropy
                     library.call("hood_init")
                     self.signing.forget()
                     return noted
         finally:
             library.entropy = entropy
-        raise Fault(f"no signature took {_ATTEMPTS} attempts")
+        raise Fault(f"no signature took {attempts} attempts")
 
     # One batch.
 
@@ -114,7 +133,11 @@ class SignerTest:
     def _place_key(self, fixed: bool) -> None:
         """Every key is given the fixed key's public part, which only the final verification reads."""
         words = self.signing.plane_words
-        chosen = np.zeros(LANES, int) if fixed else self._rng.integers(1, 1 + _RANDOM_KEYS, LANES)
+        chosen = (
+            np.zeros(LANES, int)
+            if fixed
+            else self._rng.integers(1, self._plain_keys.shape[1], LANES)
+        )
         planes = self._engine.words(self.signing.planes, self._shares * words)
         planes[words:] = self._random_words(len(planes) - words) if self._masks else 0
         masks = np.bitwise_xor.reduce(planes[words:].reshape(-1, words, LANES))
@@ -194,9 +217,12 @@ class SignerTest:
         engine.finish()
 
     def run(
-        self, traces: int, tests: tuple[str, ...] = TESTS, progress: Progress | None = None
+        self, traces: int | None, tests: tuple[str, ...] = TESTS, progress: Progress | None = None
     ) -> dict[str, Report]:
-        """One report for each test. Tests that have a class in common share its traces."""
+        """One report for each test. Tests that have a class in common share its traces.
+
+        Without `traces`, it takes as many as a quick look allows.
+        """
         both_fixed, random_sampler = _Secrets(), _Secrets(sampler="random")
         classes = {
             "key": (both_fixed, _Secrets(fixed_key=False)),
@@ -208,14 +234,53 @@ class SignerTest:
         try:
             self.batch(both_fixed)
         except Divergence as error:
-            return {test: diverged(error, traces) for test in tests}
-        schedule = Schedule(self._engine.samples)
+            return {test: diverged(error, LANES) for test in tests}
+        samples = self._engine.samples
         wanted = dict.fromkeys(secrets for test in tests for secrets in classes[test])
+        _check_memory(samples * (32 * len(wanted) + 16 * len(tests) + 8))
+        if traces is None:
+            traces = min(max(_QUICK_SAMPLES // (samples * len(wanted)), 2 * LANES), _QUICK_TRACES)
+        schedule = Schedule(samples)
         populations = {
             secrets: _Signatures(self, self._engine, schedule, secrets) for secrets in wanted
         }
         groups = [[Comparison(test, *(populations[s] for s in classes[test]))] for test in tests]
         return dict(zip(tests, assess(groups, traces, progress), strict=True))
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What a signature at a reduced degree runs, of all that one at degree 512 runs."""
+
+    routines: int
+    missed: list[str]
+    instructions: int
+    instructions_missed: int
+
+
+def coverage(config: Config, logn: int) -> Coverage:
+    def ran(library: Library) -> dict[str, NDArray[np.bool_]]:
+        functions = (f for f in library.image.functions if f.name != "hood_params_for")
+        return {
+            f"{f.name}@{f.address}": library.sites(f.address, f.size)["cycles"] > 0
+            for f in functions
+        }
+
+    full, reduced = Library(config), Library(config)
+    signing = Signing(full, 9)
+    key = signing.new_key(Random(0))
+    full.start_profile()
+    signing.sign(key)
+    SignerTest(
+        reduced, logn=logn, keys=0
+    )  # its last profile is of the signature that traces follow
+    needed, got = {name: sites for name, sites in ran(full).items() if sites.any()}, ran(reduced)
+    return Coverage(
+        len(needed),
+        [name.split("@")[0] for name in needed if not got[name].any()],
+        sum(int(sites.sum()) for sites in needed.values()),
+        sum(int((sites & ~got[name]).sum()) for name, sites in needed.items()),
+    )
 
 
 class _Signatures(Population):

@@ -1,0 +1,6 @@
+# Results are cached by the code that they tested, so a second run repeats only what has changed.
+
+.PHONY: leakage
+leakage: setup ## [ONLY='fpr_add.*']: run the leakage tests, and regenerate docs/leakage.md
+	PYTHONPATH=hostside $(PYTHON) -m hood.cli.campaign --cache $(BUILD)/leakage --docs docs \
+	    --jobs $(JOBS) $(foreach pattern,$(ONLY),'$(pattern)')
