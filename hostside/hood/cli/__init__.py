@@ -18,6 +18,7 @@ SUBCOMMANDS = (
     "info",
     "selftest",
     "erase",
+    "board",
     "bench",
     "leakage",
 )
