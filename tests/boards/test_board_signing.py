@@ -1,0 +1,92 @@
+"""Each board's own image, on its model, driven through pyserial."""
+
+import os
+
+import pytest
+
+from hood.board import Line
+from hood.device import Key, UnsupportedError
+from support.boards import (
+    CW308,
+    DISCOVERY,
+    NUCLEO,
+    STM32_BOARDS,
+    attach,
+    key_pair,
+    model,
+    over_serial,
+    peer_accepts,
+)
+from support.build import configurations, settings
+
+MESSAGE = bytes(range(256)) * 3
+STACK_BYTES = 12288
+
+
+@pytest.mark.parametrize("name", STM32_BOARDS)
+def test_a_provisioned_board_signs_after_a_power_cycle(name):
+    board = model(name)
+    public, secret = key_pair()
+    with over_serial(Line(board)) as device:
+        assert device.provision(secret) == public
+    board.power_cycle()
+    stages = []
+    with over_serial(Line(board)) as device:
+        signature = device.sign(MESSAGE, progress=stages.append)
+        info = device.info()
+    assert peer_accepts(public, MESSAGE, signature)
+    assert (info.board, info.key_degree, info.modelled) == (name, 512, True)
+    assert info.clock_hz == pytest.approx(board.rcc.core_hz(), rel=0.002)
+    assert {stage.stage for stage in stages} == {"sending", "working"}
+
+
+def test_falcon_1024_fits_an_f4_with_stack_to_spare():
+    device = attach(model(DISCOVERY, "DEGREE=1024", "CLOCK=fast"))
+    public, secret = key_pair(1024)
+    signature = device.sign(MESSAGE, secret)
+    assert peer_accepts(public, MESSAGE, signature)
+    assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+    assert device.verify(public, signature, MESSAGE)
+    assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+    assert device.info().clock_hz == 168_000_000
+
+
+def test_an_image_refuses_the_degree_that_it_has_no_room_for():
+    device = attach(model(CW308, "SHARES=3"))
+    assert device.info().degrees == (512,)
+    with pytest.raises(UnsupportedError, match="Falcon-1024 does not fit"):
+        device.import_key(key_pair(1024)[1])
+
+
+def test_the_fast_clock_of_the_l4_is_within_its_limits():
+    board = model(NUCLEO, "CLOCK=fast")
+    public, secret = key_pair()
+    assert attach(board).provision(secret) == public
+    assert board.rcc.core_hz() == 80_000_000
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", STM32_BOARDS)
+def test_every_configuration_makes_a_key_and_signs_at_each_degree_that_it_offers(name):
+    for engine, shares in configurations():
+        device = attach(model(name, *settings(shares, engine)))
+        for degree in device.info().degrees:
+            public = device.provision(degree=degree, replace=True)
+            assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+            assert peer_accepts(public, MESSAGE, device.sign(MESSAGE, Key.PROVISIONED))
+            assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+
+
+@pytest.mark.skipif("OPENCM3_DIR" not in os.environ, reason="OPENCM3_DIR names no libopencm3")
+@pytest.mark.parametrize(
+    ("name", "clock"),
+    [(CW308, "bench"), *((b, c) for b in (DISCOVERY, NUCLEO) for c in ("bench", "fast"))],
+)
+def test_the_libopencm3_variant_signs(name, clock):
+    board = model(name, f"CLOCK={clock}", f"OPENCM3_DIR={os.environ['OPENCM3_DIR']}")
+    public, secret = key_pair()
+    with over_serial(Line(board)) as device:
+        assert device.info().libopencm3
+        assert device.info().clock_hz == pytest.approx(board.rcc.core_hz(), rel=0.002)
+        assert device.provision(secret) == public
+        assert peer_accepts(public, MESSAGE, device.sign(MESSAGE))

@@ -1,0 +1,51 @@
+"""Images, modelled boards and keys for the tests of the firmware."""
+
+import os
+from contextlib import contextmanager
+from functools import cache
+
+from pqcrypto.sign import falcon_512, falcon_1024
+
+from hood.board import BoardModel, Line, Terminal
+from hood.device import Device
+from support.build import BUILD, make
+
+DISCOVERY, CW308, NUCLEO = "stm32f4discovery", "cw308t-stm32f415", "nucleo-l4r5zi"
+STM32_BOARDS = (DISCOVERY, CW308, NUCLEO)
+FAMILIES = (CW308, NUCLEO)  # one F4 and one L4
+PEERS = {512: falcon_512, 1024: falcon_1024}
+
+
+@cache
+def firmware(board, *settings):
+    """The folder with hood.elf, hood.bin and hood.hex."""
+    name = "-".join([board, *settings]).replace("/", "_").replace("=", "")
+    out = BUILD / "test-firmware" / os.environ.get("PYTEST_XDIST_WORKER", "main") / name
+    make("firmware", f"BOARD={board}", f"OUT={out}", *settings)
+    return out
+
+
+def model(board, *settings, seed=0):
+    return BoardModel(board, firmware(board, *settings) / "hood.bin", seed)
+
+
+def attach(board):
+    """A device in this thread, where the model's speed cannot cause a timeout."""
+    return Device(Line(board), timeout=600)
+
+
+@contextmanager
+def over_serial(line, timeout=30):
+    """A device behind pyserial and a pseudo-terminal."""
+    with Terminal(line).in_background() as port, Device.serial(port, timeout=timeout) as device:
+        yield device
+
+
+@cache
+def key_pair(degree=512, index=0):
+    """(public, secret) from PQClean. Each index is another pair."""
+    return PEERS[degree].generate_keypair()
+
+
+def peer_accepts(public, message, signature):
+    return PEERS[512 if len(public) == 897 else 1024].verify(public, message, signature)
