@@ -61,8 +61,16 @@ chain .req r3
     FENCE_CHAIN                         @ this chain | the next, or the caller
 .endm
 
-/* z = x & y, from ZERO_WORDS masks. x is kept. The buses must be public before; after, the last
- * load was a mask.
+/* At three shares: z = a, b, a ^ b. */
+.macro THREE_MASKS
+    ldm     masks!, {z0, z1}
+    FENCE_LOAD t                        @ b | a result under a, on the data bus
+    eor     z2, z0, z1
+    FENCE_CHAIN                         @ the other chains' masks | the first chain
+.endm
+
+/* z = x & y, from ZERO_WORDS masks. x is kept, and so is y below four shares. The buses must be
+ * public before.
  *
  * Two and four shares: as in ISW, each pair i < j has a mask, which goes to zi bare and to zj
  * through a chain. A lone probe in a chain needs one index to simulate, and a second probe under
@@ -79,9 +87,7 @@ chain .req r3
     FENCE_CHAIN                         @ share 0 | the chain
     CHAIN   z1, 0, 1
   .elseif HOOD_SHARES == 3
-    ldm     masks!, {z0, z1}
-    eor     z2, z0, z1
-    FENCE_CHAIN                         @ the other chains' masks | this chain
+    THREE_MASKS
     CHAIN   z0, 2, 0
     CHAIN   z1, 0, 1
     CHAIN   z2, 1, 2
@@ -94,9 +100,9 @@ chain .req r3
       .irp i, SHARE_INDICES
         .if \i < \j
     ldr     chain, [masks], #4
-    ACCUMULATE \i
+    XOR_INTO_RESULT \i
     CHAIN   chain, \i, \j, own=0
-    ACCUMULATE \j
+    XOR_INTO_RESULT \j
     WIPE    chain
         .endif
       .endr
@@ -110,7 +116,7 @@ chain .req r3
   .endif
 .endm
 
-.macro ACCUMULATE i
+.macro XOR_INTO_RESULT i
     ldr     t, [sp, #4*\i]
     eor     t, t, chain
     str     t, [sp, #4*\i]

@@ -5,25 +5,35 @@
  * lower's. Both macros are share-wise, and clobber `spare`. */
 #include "hood_and.inc"
 
-/* The bits of the upper blocks, and the top bits of the lower ones. */
+/* The bits of the upper blocks, and the top bits of the lower ones. Several networks can run at
+ * once, in `lanes` whose bits alternate. */
 #define UPPER(span) ((0xFFFFFFFF / ((1 << (span)) + 1)) << (span))
-#define TOPS(span) (~UPPER(span) & (UPPER(span) >> 1))
+#define TOPS(span, lanes) (~UPPER(span) & (UPPER(span) >> (lanes)))
 
 /* Turns p and g into the two operands of the level's AND. */
-.macro PREFIX_PACK p, g, spare, span
-  .if \span == 16
+.macro PREFIX_PACK p, g, spare, span, lanes=1
+  .if \span == 16 && \lanes == 1
     sbfx    \spare, \p, #15, #1
     sbfx    \g, \g, #15, #1
     pkhbt   \g, \spare, \g
+  .else
+    and     \g, \g, #TOPS(\span, \lanes)
+    and     \spare, \p, #TOPS(\span, \lanes)
+    orr     \g, \spare, \g, lsl #\span
+    .if \lanes == 1 && \span > 2        @ each top bit fills its block
+    lsl     \spare, \g, #1
+    sub     \g, \spare, \g, lsr #\span - 1
+    .else
+      .irp filled, 1, 2, 4, 8
+        .if \lanes <= \filled && \filled < \span
+    orr     \g, \g, \g, lsr #\filled
+        .endif
+      .endr
+    .endif
+  .endif
+  .if \span == 16
     pkhtb   \p, \p, \p, asr #16
   .else
-    and     \g, \g, #TOPS(\span)
-    and     \spare, \p, #TOPS(\span)
-    orr     \g, \spare, \g, lsl #\span
-    .if \span > 1
-    lsl     \spare, \g, #1
-    sub     \g, \spare, \g, lsr #\span - 1  @ each top bit fills its block
-    .endif
     and     \p, \p, #UPPER(\span)
     orr     \p, \p, \p, lsr #\span
   .endif
@@ -34,9 +44,7 @@
   .if \span == 16
     lsr     \spare, \product, #16
     eor     \g, \g, \spare, lsl #16
-    .ifnb \p
     pkhbt   \p, \p, \product, lsl #16
-    .endif
   .else
     and     \spare, \product, #UPPER(\span)
     eor     \g, \g, \spare

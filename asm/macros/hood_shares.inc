@@ -1,4 +1,7 @@
 /* For gadgets of any share count: walking over the shares, and keeping them apart. */
+#ifndef HOOD_SHARES_INC
+#define HOOD_SHARES_INC
+
 #include "hood_asm.inc"
 
 #if HOOD_SHARES == 2
@@ -30,7 +33,7 @@
 
 /* The same for the load path alone, with a word of code, and for the store path alone. */
 .macro FENCE_LOAD register
-    ldr     \register, [pc, #0]
+    ldr.w   \register, [pc, #0]
 .endm
 
 .macro FENCE_STORE public
@@ -41,3 +44,5 @@
 .macro FENCE_MAC register, public
     mla     \register, \public, \public, \public
 .endm
+
+#endif

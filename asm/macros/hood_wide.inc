@@ -34,7 +34,7 @@ carry   .req lr
 .macro ACCUMULATE first, later, base, offset
   .irp k, 0, 1, 2, 3
     .if \k < WORDS
-    ldr     word, [\base, #(\offset) + 4*\k]
+    ldr.w   word, [\base, #(\offset) + 4*\k]
       .if \k == 0
     \first  sum\k, sum\k, word
       .else
@@ -48,7 +48,7 @@ carry   .req lr
 .macro MULTIPLY_ADD base, offset
   .irp k, 0, 1, 2, 3
     .if \k < WORDS
-    ldr     word, [\base, #(\offset) + 4*\k]
+    ldr.w   word, [\base, #(\offset) + 4*\k]
       .if \k < WORDS - 1
     mov     carry, #0
       .endif

@@ -1,0 +1,183 @@
+/* The conventions of three-share binary64.
+ *
+ * A routine is a row of ANDs on the registers xi, yi and zi (hood_and.inc), which keep x and y.
+ * Between two ANDs stands a share-wise block, `.irp i, 0, 1, 2`, that reads zi and the frame and
+ * sets up xi and yi. It touches one share index only, and ends in a fence, so it is PINI like the
+ * ANDs, and so is the whole row.
+ *
+ * All routines share one frame and one draw of masks, and call each other without pushing.
+ * Transfers are `.w`, so that every instruction is aligned and consecutive loads overlap. */
+#include "hood_prefix.inc"
+
+    .unreq  t
+t        .req r0    @ temporaries of a block
+u        .req r1
+constant .req r2    @ public
+
+/* The frame starts with public words, */
+#define PUBLIC 0    /* what the fences store and load */
+#define LINK 4      /* return addresses, outer and inner */
+#define INNER_LINK 8
+#define RESULT 12   /* where hood_fpr3_finish stores */
+/* and goes on with slots of three shares. A word of the frame only ever holds one share index. */
+#define SLOT(n) (16 + 12 * (n))
+#define AT(slot) [sp, #(slot) + 4*\i]
+
+/* The operands of hood_fpr3_finish, and its temporaries. */
+#define LOW SLOT(0)
+#define HIGH SLOT(1)
+#define FLAGS SLOT(2)
+#define SUM SLOT(3)
+/* The carry network's. */
+#define G SLOT(4)
+#define P SLOT(5)
+#define EVEN SLOT(6)
+#define ODD SLOT(7)
+#define COMMON_SLOTS 8
+
+/* Random words that the shared steps take. */
+#define AND_WORDS 2
+#define NARROW_WORDS 1
+#define FINISH_WORDS (2 * NARROW_WORDS + 11 * AND_WORDS)
+#define B2A_WORDS 7 /* for each word converted */
+
+/* One share | the next, after a block that used t and the ALU; also u and loads; also stores. */
+.macro FENCE_REGISTERS
+    FENCE_MAC t, masks
+.endm
+
+.macro FENCE_LOADS
+    FENCE_MAC u, masks
+    ldr.w   t, [sp, #PUBLIC]
+.endm
+
+.macro FENCE_STORES
+    str.w   masks, [sp, #PUBLIC]
+    FENCE_LOADS
+.endm
+
+/* Before the registers change roles. */
+.macro WIPE_SHARES
+  .irp i, 0, 1, 2
+    WIPE    x\i, y\i, z\i
+  .endr
+.endm
+
+/* z = x & y. In the narrow one every share of x and y must be below 2^16. */
+.macro SEC_AND
+    bl      hood_fpr3_and
+.endm
+
+.macro SEC_AND_NARROW
+    bl      hood_fpr3_and_narrow
+.endm
+
+/* An instruction for share 0 alone: how a public constant enters a sharing. */
+.macro FIRST i, instruction:vararg
+  .if \i == 0
+    \instruction
+  .endif
+.endm
+
+/* Sets some bits of a shared value to one. */
+.macro SET_BITS i, register, bits
+  .if \i == 0
+    orr     \register, \register, #\bits
+  .else
+    bic     \register, \register, #\bits
+  .endif
+.endm
+
+/* Exchanges the bits of `low` at `mask << by` with those of `high` at `mask`. */
+.macro EXCHANGE low, high, by, mask
+    eor     t, \high, \low, lsr #\by
+    and     t, t, #\mask
+    eor     \high, \high, t
+    eor     \low, \low, t, lsl #\by
+.endm
+
+/* (low word, high word) becomes (even bits, odd bits), and back. In both, the low word's lane is
+ * bits 0, 2, ..., and the high word's is bits 1, 3, ... */
+.macro WEAVE low, high
+    EXCHANGE \low, \high, 1, 0x55555555
+.endm
+
+/* The first step of a woven sum a + b, whose even bits are in x and y, and odd bits in two slots.
+ * z becomes the pairs of bits that propagate a carry, and slot `g` those that generate one. With
+ * c the carries into the pairs, the sum is EVEN ^ c and ODD ^ (EVEN & c). Three ANDs. */
+.macro PAIR_CARRIES a_odd, b_odd, g
+    SEC_AND
+  .irp i, 0, 1, 2
+    eor     t, x\i, y\i
+    str.w   t, AT(EVEN)
+    ldr.w   x\i, AT(\b_odd)
+    ldr.w   y\i, AT(\a_odd)
+    eor     x\i, x\i, y\i
+    eor     y\i, y\i, z\i
+    eor     t, x\i, z\i
+    str.w   t, AT(ODD)
+    FENCE_STORES
+  .endr
+    SEC_AND
+  .irp i, 0, 1, 2
+    ldr.w   t, AT(\a_odd)
+    ldr.w   y\i, AT(EVEN)
+    eor     t, t, z\i                   @ the majority of the odd bits and the even bits' carry
+    str.w   t, AT(\g)
+    FENCE_STORES
+  .endr
+    SEC_AND
+.endm
+
+/* Takes the product of the level `span` into slots P and G, and leaves them in xi and yi too.
+ * With span 0, the product is P itself. */
+.macro MERGE_LEVEL i, span
+    ldr.w   y\i, AT(G)
+  .if \span == 0
+    mov.w   x\i, z\i
+  .else
+    ldr.w   x\i, AT(P)
+    PREFIX_MERGE x\i, y\i, z\i, t, \span
+    str.w   y\i, AT(G)
+  .endif
+    str.w   x\i, AT(P)
+.endm
+
+/* Sklansky's levels within each lane, from P in z and slot G. The last still has to be merged. */
+.macro LANE_PREFIXES lanes
+  .irp span, 2, 4, 8, 16
+    .if \span >= \lanes
+      .irp i, 0, 1, 2
+    MERGE_LEVEL \i, (\span/2&-\lanes)
+    PREFIX_PACK x\i, y\i, t, \span, \lanes
+    FENCE_STORES
+      .endr
+    SEC_AND
+    .endif
+  .endr
+.endm
+
+/* Opens a routine of `slots` slots, with r0-r3 untouched. */
+.macro OPEN_FRAME slots, words
+    push    {r4-r11, lr}
+    DRAW    masks, \words, x0, y0
+    sub     sp, #SLOT(\slots)
+    str     r0, [sp, #RESULT]
+    str     masks, [sp, #PUBLIC]
+    .balign 4
+.endm
+
+/* Wipes the slots, and returns. */
+.macro CLOSE_FRAME slots
+    WIPE    r0, r1, r2, r3
+    add     r12, sp, #SLOT(0)
+  .rept \slots * 3 / 4
+    stm     r12!, {r0-r3}
+  .endr
+  .if \slots % 4
+    .error  "the slots are wiped four words at a time"
+  .endif
+    add     sp, #SLOT(\slots)
+    cmp     r0, r0
+    pop     {r4-r11, pc}
+.endm
