@@ -11,10 +11,12 @@ from random import Random
 import numpy as np
 
 from hood import gadgets
-from hood.bench import DEFAULT_SEED, MESSAGE, OPERATIONS
+from hood.bench import CRYPTO_SIGN, DEFAULT_SEED, MESSAGE, OPERATIONS
 from hood.bench.phases import PhaseClock
 from hood.bench.rows import Part, Row, mean
 from hood.emulator import Cost, Library
+from hood.emulator.binding import SP
+from hood.emulator.library import RAM, RAM_SIZE
 from hood.errors import HoodError
 from hood.gadgets.frame import Frame
 from hood.images import Config
@@ -33,7 +35,11 @@ class Result:
 
 def names(config: Config) -> list[str]:
     """All that can be measured in a configuration."""
-    return [*(gadget.name for gadget in gadgets.select(config.shares, config.engine)), *OPERATIONS]
+    return [*gadget_names(config), *OPERATIONS, CRYPTO_SIGN]
+
+
+def gadget_names(config: Config) -> list[str]:
+    return [gadget.name for gadget in gadgets.select(config.shares, config.engine)]
 
 
 def check_name(name: str, config: Config) -> None:
@@ -48,7 +54,7 @@ def check_name(name: str, config: Config) -> None:
 
 def default_runs(name: str, config: Config) -> int:
     """Key generation varies widely, and signing by about 1%."""
-    if name == "sign":
+    if name in ("sign", CRYPTO_SIGN):
         return 8 if config.engine == "fast" else 1
     return 8 if name == "keygen" else 1
 
@@ -57,7 +63,7 @@ def measure(
     name: str, config: Config, degree: int = 512, seed: int = DEFAULT_SEED, runs: int | None = None
 ) -> Result:
     check_name(name, config)
-    if name not in OPERATIONS:
+    if name in gadgets.table():
         return _gadget(name, config, seed, runs)
     library = Library(config, seed)
     api = _Api(library, degree)
@@ -67,13 +73,15 @@ def measure(
         api.import_key()
     if name == "verify":
         api.take_signature(_signature(config.engine, degree, seed))
-    call = {"keygen": api.keygen, "import": api.import_key, "sign": api.sign, "verify": api.verify}
-    return repeat(name, library, degree, call[name], runs or default_runs(name, config))
+    call = api.import_key if name == "import" else getattr(api, name)
+    return _repeat(name, library, degree, call, runs or default_runs(name, config))
 
 
-def repeat(name: str, library: Library, degree: int, call: Callable[[], None], runs: int) -> Result:
+def _repeat(
+    name: str, library: Library, degree: int, call: Callable[[], None], runs: int
+) -> Result:
     """Measures `call`, which makes one call into the library."""
-    clock = PhaseClock(library) if name.endswith("sign") else None
+    clock = PhaseClock(library) if name in ("sign", CRYPTO_SIGN) else None
     library.start_profile()
     costs = []
     for _ in range(runs):
@@ -133,6 +141,11 @@ class _Api:
         self.library.write_word(self.length, 2 * self.variant.degree)
         message = self.message, len(MESSAGE)
         self._call("hood_sign", self.signature, self.length, 0, *message, self.key, self.workspace)
+
+    def crypto_sign(self) -> None:
+        self.library.reg[SP] = RAM + RAM_SIZE  # it keeps the key and the workspace on the stack
+        outputs, message = (self.signature, self.length), (self.message, len(MESSAGE))
+        self._call("hood_nist_sign", self.variant.degree, *outputs, *message, self.secret, 0)
 
     def verify(self) -> None:
         signature = self.signature, self.library.read_word(self.length)

@@ -8,17 +8,28 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 Record = TypeVar("Record")
+Key = tuple[str, int | None, str, int, str]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Row:
-    """Cycles and random bytes are means over `runs`; the stack is the deepest."""
+class Subject:
+    """What was measured."""
 
     name: str
     degree: int | None = None  # None for a gadget
     engine: str
     shares: int
     source: str = "fresh"
+
+    @property
+    def key(self) -> Key:
+        return self.name, self.degree, self.engine, self.shares, self.source
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row(Subject):
+    """Cycles and random bytes are means over `runs`; the stack is the deepest."""
+
     cycles: int
     random_bytes: int
     stack_bytes: int
@@ -27,20 +38,11 @@ class Row:
     runs: int
     basis: str = "modelled"  # or "measured", by a chip's cycle counter
 
-    @property
-    def key(self) -> tuple[str, int | None, str, int, str]:
-        return self.name, self.degree, self.engine, self.shares, self.source
-
 
 @dataclass(frozen=True, kw_only=True)
-class Part:
-    """The cycles of one phase, or spent in one function itself, in a mean run of a row."""
+class Part(Subject):
+    """The cycles of one phase, or spent in one function itself, in a mean run."""
 
-    name: str
-    degree: int | None = None
-    engine: str
-    shares: int
-    source: str
     kind: str  # "phase" or "function"
     part: str
     calls: int

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from hood.bench import DEFAULT_SEED, board
+from hood.bench import DEFAULT_SEED, OPERATIONS, board
 from hood.bench.rows import Part, Row, to_csv
 from hood.cli import console, options, session
 
@@ -53,8 +53,9 @@ def command(
 ) -> None:
     """Count the cycles, random bytes and stack of each NAME, mask generation included.
 
-    A name is a gadget, such as fpr_add, or keygen, import, sign (with a key already imported) or
-    verify. The default is all of them, or sign with --profile.
+    A name is a gadget, such as fpr_add, or keygen, import, sign (with a key already imported),
+    crypto_sign (from the plain key) or verify. The default is all but crypto_sign, or only sign
+    with --profile.
 
     Cycles are modelled, at zero wait states, and the same seed gives the same table. With --port
     they are measured by the board.
@@ -86,7 +87,7 @@ def command(
         config = Config(shares, engine, source)
         if only_list:
             return click.echo("\n".join(model.names(config)))
-        names = names or model.names(config)
+        names = names or [*model.gadget_names(config), *OPERATIONS]
         for name in names:
             model.check_name(name, config)
         with console.progress("Measuring") as advance:

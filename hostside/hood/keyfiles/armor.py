@@ -81,7 +81,9 @@ def _as_text(content: bytes) -> str | None:
     marked = [codec for mark, codec in _BYTE_ORDER_MARKS if content.startswith(mark)]
     for codec in (*marked, "utf-8", "utf-16-le", "utf-16-be", "latin-1"):
         try:
-            text = content.decode(codec).translate(_INVISIBLE).rstrip("\0\x1a")
+            text = (
+                content.decode(codec).translate(_INVISIBLE).removesuffix("\0").removesuffix("\x1a")
+            )
         except UnicodeDecodeError:
             continue
         # Any bytes decode as something; only text comes out as nearly all ASCII.

@@ -1,0 +1,57 @@
+"""What Hood's figures are compared with: the project's own ceilings, and published counts."""
+
+from typing import NamedTuple
+
+from hood.bench import CRYPTO_SIGN
+from hood.bench.rows import Key
+
+KIB = 1024
+UNMASKED_SIGN = 22_469_685  # pqm4's fndsa_provisional-512 m4f, on hardware
+
+# Chen and Chen (CHES 2024), on a Cortex-M4: unmasked, two shares, three shares.
+CHEN_AND_CHEN = {"fpr_add": (487, 17_154, 48_291), "fpr_mul": (308, 7_134, 36_388)}
+# Berthet et al., table 5: microseconds on a Core i7-11800H, at two, three and four shares.
+BERTHET = {
+    "fpr_add": (3.949, 9.469, 17.143),
+    "fpr_mul": (2.641, 7.096, 12.686),
+    "fpr_floor": (2.976, 7.205, 13.125),
+    "fpr_inv": (268.209, 740.935, 1283.108),
+}
+
+
+class Ceiling(NamedTuple):
+    limit: int
+    name: str
+    degree: int | None = None
+    engine: str = "exact"
+    shares: int = 2
+    source: str = "fresh"
+    figure: str = "cycles"
+
+    @property
+    def key(self) -> Key:
+        return self.name, self.degree, self.engine, self.shares, self.source
+
+
+CEILINGS = (
+    Ceiling(1_250, "fpr_add"),
+    Ceiling(1_000, "fpr_mul"),
+    *(Ceiling(2_500, name) for name in ("fpr_div", "fpr_inv", "fpr_sqrt")),
+    *(Ceiling(750, name) for name in ("fpr_floor", "fpr_trunc", "fpr_round")),
+    *(Ceiling(7_500, name, shares=3) for name in ("fpr_add", "fpr_mul")),
+    Ceiling(300_000_000, CRYPTO_SIGN, 512, source="replay"),
+    Ceiling(660_000_000, CRYPTO_SIGN, 1024, source="replay"),
+    Ceiling(1_900_000_000, CRYPTO_SIGN, 512, shares=3, source="replay"),
+    Ceiling(90 * KIB, CRYPTO_SIGN, 512, source="replay", figure="ram_bytes"),
+    Ceiling(96 * KIB, "sign", 512, figure="flash_bytes"),
+    Ceiling(25_000_000, "sign", 512, "fast"),
+    Ceiling(52_000_000, "sign", 1024, "fast"),
+    Ceiling(40_000_000, CRYPTO_SIGN, 512, "fast"),
+    Ceiling(85_000_000, CRYPTO_SIGN, 1024, "fast"),
+    Ceiling(80 * KIB, "sign", 512, "fast", figure="ram_bytes"),
+    Ceiling(150 * KIB, "sign", 1024, "fast", figure="ram_bytes"),
+    Ceiling(96 * KIB, "sign", 512, "fast", figure="flash_bytes"),
+    Ceiling(200_000_000, "keygen", 512),
+    Ceiling(32 * KIB, "keygen", 512, figure="ram_bytes"),
+    Ceiling(500_000, "verify", 512),
+)
