@@ -16,6 +16,7 @@ include tests/tests.mk
 -include hostside/hood/leakage/leakage.mk
 -include hostside/packaging/export.mk
 -include benchmarks/bench.mk
+include hostside/hood/leakage/correlation.mk
 
 .PHONY: help clean
 help: ## List the targets

@@ -7,7 +7,9 @@ from hood.bench.rows import Row, mean
 from hood.device import Cost, Device, Key
 from hood.errors import HoodError
 
-GADGETS = tuple(f"fpr_{name}" for name in "add mul div inv sqrt floor trunc round".split())
+GADGETS = tuple(
+    f"fpr_{name}" for name in ["add", "mul", "div", "inv", "sqrt", "floor", "trunc", "round"]
+)
 NAMES = (*GADGETS, *OPERATIONS)
 _GADGET_CALLS = 1024
 _MAX_GADGET_CALLS = 65535

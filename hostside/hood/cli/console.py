@@ -29,7 +29,8 @@ def progress(description: str) -> Iterator[Advance]:
     columns = (*Progress.get_default_columns()[:-1], TimeElapsedColumn())
     console = Console(stderr=True)
     with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-        task = bar.tasks[bar.add_task(description, total=None)]
+        bar.add_task(description, total=None)
+        [task] = bar.tasks
 
         def advance(done: float, total: float | None) -> None:
             task.total, task.completed = total, done
