@@ -111,13 +111,16 @@ void hood_source_candidate(hood_source *source, hood_candidate *candidate)
     replay->position += CANDIDATE_BYTES;
 }
 
-/* The coin's bytes come one at a time, from the top, until one differs from the threshold's. */
+/* The coin's bytes come one at a time, from the top, until one differs from the threshold's.
+ *
+ * One addition compares them both ways. Its low half is digit + ~byte, which carries into bit 8 if
+ * byte < digit. Its high half is their XOR plus 255, which carries into bit 24 if they differ. */
 bool hood_source_accept(hood_source *source, const hood_b64 *threshold)
 {
     hood_replay_source *replay = &source->replay;
     struct {
         hood_b64 shifted;
-        hood_b32 byte, digit, flag;
+        hood_b32 byte, digit, sum;
     } t;
     bool decided = false;
 
@@ -129,14 +132,17 @@ bool hood_source_accept(hood_source *source, const hood_b64 *threshold)
         hood_b64_shr(&t.shifted, threshold, below);
         hood_b64_low(&t.digit, &t.shifted);
         hood_b32_and_public(&t.digit, &t.digit, 0xFF);
-        hood_b32_xor(&t.flag, &t.byte, &t.digit);
-        hood_b32_nonzero(&t.flag, &t.flag);
+
+        hood_b32_xor(&t.sum, &t.byte, &t.digit);
+        hood_b32_shl(&t.sum, &t.sum, 16);
+        hood_b32_xor(&t.sum, &t.sum, &t.digit);
+        hood_b32_xor_public(&t.byte, &t.byte, 0x00FF00FF);
+        hood_b32_add(&t.sum, &t.sum, &t.byte);
         /* Public, though NOT harmless: a tie moves the rest of the stream, as in the reference. */
-        decided = below == 0 || hood_declassify_bit(&t.flag, 0);
+        decided = below == 0 || hood_declassify_bit(&t.sum, 24);
     }
-    hood_b32_less(&t.flag, &t.byte, &t.digit);
     /* Public: the number of tries shows in the timing, and does not depend on centre or sigma. */
-    bool accepted = hood_declassify_bit(&t.flag, 0);
+    bool accepted = hood_declassify_bit(&t.sum, 8);
     hood_wipe(&t, sizeof t);
     return accepted;
 }
