@@ -98,7 +98,7 @@ def test_the_manual_says_which_board_fits_and_the_rest_fail_with_the_reason(sche
     assert set(table) == set(schemes.glob("*/*"))
     for folder, fitting in table.items():
         for board, macros in BOARDS.items():
-            result = compiler("-fsyntax-only", *macros.split(), folder / "hood_pqm4.c")
+            result = compiler("-fsyntax-only", "-O3", *macros.split(), folder / "hood_pqm4.c")
             fits = board in [*fitting, "nucleo-l4r5zi", "mps2-an386"]
             assert (result.returncode == 0) == fits, (folder, board, result.stderr)
             assert fits or re.search(r"does not fit in the \d+ KiB of RAM", result.stderr)

@@ -42,13 +42,13 @@ typedef struct {
 
 /* The steps that the lowest digits decide. The matrix is negated, which does no harm to a gcd:
  * an entry can reach 2^31 but not -2^31, so this way they fit. */
-static transition division_steps(int32_t *delta, uint32_t f, uint32_t g)
+static transition division_steps(uint32_t *delta, uint32_t f, uint32_t g)
 {
     uint32_t u = UINT32_MAX, v = 0, s = 0, t = UINT32_MAX;
 
     for (int step = 0; step < HOOD_DIGIT_BITS; step++) {
         uint32_t odd = -(g & 1);
-        uint32_t swap = odd & (uint32_t)(-*delta >> 31);
+        uint32_t swap = odd & -(-*delta >> 31); /* and delta > 0 */
 
         /* If g is odd, add f to it; on a swap subtract instead, and let f become the old g. */
         g += ((f ^ swap) - swap) & odd;
@@ -58,7 +58,7 @@ static transition division_steps(int32_t *delta, uint32_t f, uint32_t g)
         u = (u + (s & swap)) << 1;
         v = (v + (t & swap)) << 1;
         g >>= 1;
-        *delta = (int32_t)(((uint32_t)*delta ^ swap) - swap + 1);
+        *delta = (*delta ^ swap) - swap + 1;
     }
     return (transition){(int32_t)u, (int32_t)v, (int32_t)s, (int32_t)t};
 }
@@ -103,7 +103,7 @@ void hood_bigint_invert(int32_t *z, const int32_t *x, const int32_t *m, size_t l
     int32_t *f_over_x = g + wide; /* modulo m */
     int32_t *g_over_x = f_over_x + wide;
     int32_t *modulus = g_over_x + wide;
-    int32_t delta = 1;
+    uint32_t delta = 1;
 
     memset(scratch, 0, 5 * wide * sizeof *scratch);
     hood_bigint_add(f, wide, m, length, 1);

@@ -99,7 +99,7 @@ bool hood_decode_secret_key(const hood_params *params, int8_t *basis, const uint
 
     for (size_t i = 0; i < (size_t)3 << params->logn; i++) {
         unsigned width = secret_width(params, i);
-        uint32_t bias = 1U << (width - 1);
+        uint32_t bias = (1U << width) / 2;
         uint32_t biased = take(&reader, width) ^ bias;
 
         basis[i] = (int8_t)(biased - bias);

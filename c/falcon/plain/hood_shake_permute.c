@@ -21,7 +21,7 @@ static const uint64_t round_constants[ROUNDS] = {
 /* One output row, from the five lanes that pi brings to it. */
 #define CHI(row, lane0, lane1, lane2, lane3, lane4) \
     do { \
-        uint64_t a = lane0, b = lane1, c = lane2, d = lane3, e = lane4; \
+        uint64_t a = (lane0), b = (lane1), c = (lane2), d = (lane3), e = (lane4); \
         out[(row) + 0] = a ^ (~b & c); \
         out[(row) + 1] = b ^ (~c & d); \
         out[(row) + 2] = c ^ (~d & e); \
