@@ -13,6 +13,7 @@
 /* name ^= a fresh sharing of zero. */
 .macro REFRESH name
     THREE_MASKS
+    FENCE_REGISTERS                     @ a and b | share 0
   .irp i, 0, 1, 2
     eor     \name\i, \name\i, z\i
     FENCE_REGISTERS
@@ -56,7 +57,7 @@ FUNCTION hood_fpr3_combine
     eor     x\i, x\i, t, asr #31
     eor     u, u, t, asr #31
     str.w   u, AT(G)
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     PAIR_CARRIES G, SMALL_ODD, G
     LANE_PREFIXES 2
@@ -65,7 +66,7 @@ FUNCTION hood_fpr3_combine
     rbit    x\i, x\i
     and     x\i, x\i, #3
     lsr     y\i, y\i, #30
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND_NARROW
     mov     constant, #0x55555555
@@ -78,14 +79,14 @@ FUNCTION hood_fpr3_combine
     mul     y\i, z\i, constant
     lsl     x\i, x\i, #2
     FIRST   \i, orr x\i, x\i, #3
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
   .irp i, 0, 1, 2
     ldr.w   t, AT(G)
     ldr.w   y\i, AT(EVEN)
     eor     x\i, z\i, t, lsl #2         @ the carries into the pairs
-    FENCE_LOADS
+    FENCE_LOADS \i
   .endr
     SEC_AND
 
@@ -102,7 +103,7 @@ FUNCTION hood_fpr3_combine
     eor     y\i, y\i, t, asr #31
     str.w   x\i, AT(EVEN)               @ the complement of the result, from here on
     str.w   y\i, AT(ODD)
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
   .irp span, 2, 4, 8, 16
@@ -136,7 +137,7 @@ FUNCTION hood_fpr3_combine
     and     t, z\i, #2
     eor     x\i, x\i, t, lsl #29
     FIRST   \i, eor x\i, x\i, #1 << 31
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
 

@@ -1,34 +1,12 @@
 #include "hood_fpr_product_3.inc"
 
 /* SecFprMul at three shares: hood_fpr_mul(z, x, y).
- * Security: 2-PINI, with transitions. The frame is wiped. Both conversions are SNI, so the factors
- *           are independent even if x is y. Share j of the product is a mask, plus the three
- *           partial products of shares j - 1 and j; the masks are a, b and -a - b. As in AND_SHARES,
- *           probes under different masks are independent, and two under one mask need only two
- *           shares of each factor. A lone probe sees at most one share of each. */
-
-/* One partial product | the next. */
-.macro FENCE_PRODUCT
-    FENCE_MAC carry, masks
-    ldr.w   word, [sp, #PUBLIC]
-.endm
-
-/* sum += x[i] y[j] + x[j] y[j] + x[j] y[i], and that is share j. */
-.macro PRODUCT_SHARE i, j
-    FENCE_PRODUCT
-    EACH_WORD ldr.w, factor, sp, WIDE(X_MANTISSA, \i)
-    MULTIPLY_ADD sp, WIDE(Y_MANTISSA, \j)
-    WIPE_WORDS factor
-    FENCE_PRODUCT
-    EACH_WORD ldr.w, factor, sp, WIDE(X_MANTISSA, \j)
-    MULTIPLY_ADD sp, WIDE(Y_MANTISSA, \j)
-    FENCE_PRODUCT
-    MULTIPLY_ADD sp, WIDE(Y_MANTISSA, \i)
-    PUT_PRODUCT \j
-.endm
+ * Security: 2-PINI, with transitions. Both conversions are SNI, so the factors are independent
+ *           even if x is y. */
+#define UNPACK_WORDS (AND_WORDS + 3 * NARROW_WORDS)
 
 FUNCTION hood_fpr_mul
-    OPEN_FRAME PRODUCT_SLOTS, (AND_WORDS + 3*NARROW_WORDS + 8*B2A_WORDS + 8 + ROUND_PRODUCT_WORDS)
+    OPEN_FRAME PRODUCT_SLOTS, (UNPACK_WORDS + 8*B2A_WORDS + MULTIPLY_WORDS)
     mov.w   lr, r1
     str.w   r2, [sp, #LINK]
 
@@ -57,7 +35,7 @@ FUNCTION hood_fpr_mul
     lsr     u, u, #3
     bfi     y\i, t, #0, #8
     bfi     y\i, u, #8, #8
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
   .irp i, 0, 1, 2
@@ -75,22 +53,12 @@ FUNCTION hood_fpr_mul
     FENCE_STORES
   .endr
 
-    /* ---- Multiply, in arithmetic shares. ~a - b for the third mask also subtracts the 1. */
+    /* ---- Multiply, in arithmetic shares. */
     WIPE_SHARES
     B2A     X_MANTISSA
     B2A     Y_MANTISSA
-    EACH_WORD ldr.w, sum, masks, 0
-    PRODUCT_SHARE 2, 0
-    EACH_WORD ldr.w, sum, masks, 16
-    PRODUCT_SHARE 0, 1
-    EACH_WORD ldr.w, sum, masks, 0
-  .irp k, 0, 1, 2, 3
-    mvn     sum\k, sum\k
-  .endr
-    ACCUMULATE subs.w, sbcs.w, masks, 16
-    adds.w  masks, masks, #32
-    PRODUCT_SHARE 1, 2
+    MULTIPLY_MANTISSAS
 
     bl      hood_fpr3_round_product
-    CLOSE_FRAME PRODUCT_SLOTS
+    CLOSE_FRAME PRODUCT_SLOTS, WIPED_SLOTS
 END hood_fpr_mul

@@ -1,12 +1,12 @@
 #include "hood_fpr_product_3.inc"
 
 /* hood_fpr_mul_public(z, x, c) at three shares: as hood_fpr_mul, but the product is share-wise.
- * Security: 2-PINI, with transitions. The frame is wiped. */
+ * Security: 2-PINI, with transitions. */
 c_low  .req r2
 c_high .req r3
 
 FUNCTION hood_fpr_mul_public
-    OPEN_FRAME PRODUCT_SLOTS, (4*NARROW_WORDS + 4*B2A_WORDS + ROUND_PRODUCT_WORDS)
+    OPEN_FRAME PRODUCT_SLOTS, (4*NARROW_WORDS + 4*B2A_WORDS)
     mov     lr, r1
 
     /* ---- Unpack c, in the clear. x1 carries its sign to the next block. */
@@ -36,7 +36,7 @@ FUNCTION hood_fpr_mul_public
     FIRST   \i, mvn x\i, x\i
     ubfx    y\i, x\i, #23, #8
     ubfx    x\i, x\i, #20, #8
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND_NARROW
     FOLD_BYTES
@@ -59,5 +59,5 @@ FUNCTION hood_fpr_mul_public
   .endr
 
     bl      hood_fpr3_round_product
-    CLOSE_FRAME PRODUCT_SLOTS
+    CLOSE_FRAME PRODUCT_SLOTS, WIPED_SLOTS
 END hood_fpr_mul_public, c_low, c_high

@@ -2,21 +2,25 @@
 #include "hood_fused3.inc"
 #include "hood_wide.inc"
 
-/* What hood_fpr3_round_product takes. */
-#define TERM_A SLOT(COMMON_SLOTS)       /* the exponent's terms, and in bit 31 of the first the sign */
+/* The exponent's terms. Bit 31 of the first is the sign. */
+#define TERM_A SLOT(COMMON_SLOTS)
 #define TERM_B SLOT(COMMON_SLOTS + 1)
-#define PRODUCT SLOT(COMMON_SLOTS + 2)  /* 2^13 mx my - 1, in arithmetic shares of four words */
-#define SPARE SLOT(COMMON_SLOTS + 6)
-#define SPARE_2 SLOT(COMMON_SLOTS + 7)
-/* The mantissas, in shares of four words: mx 2^11 and my 2^2. */
-#define X_MANTISSA SLOT(COMMON_SLOTS + 8)
-#define Y_MANTISSA SLOT(COMMON_SLOTS + 12)
-#define PRODUCT_SLOTS (COMMON_SLOTS + 16)
+#define SPARE SLOT(COMMON_SLOTS + 2)
+#define LOW_ZERO FLAGS /* bit 29 */
+#define WIPED_SLOTS (COMMON_SLOTS + 4)
+/* Shares of four words: the mantissas mx 2^11 and my 2^2, and their product less one. They end up
+ * as fresh arithmetic sharings, of which any two shares are uniform, and need no wiping. */
+#define X_MANTISSA SLOT(WIPED_SLOTS)
+#define Y_MANTISSA SLOT(WIPED_SLOTS + 4)
+#define PRODUCT SLOT(WIPED_SLOTS + 8)
+#define PRODUCT_SLOTS (WIPED_SLOTS + 12)
 
 #define WIDE(slot, i) ((slot) + 16*(i))
 #define WORD(slot, k) [sp, #WIDE(slot, \i) + 4*(k)]
 
-#define ROUND_PRODUCT_WORDS (21 * AND_WORDS + FINISH_WORDS)
+#define MULTIPLY_WORDS 8
+#define A2B_UPPER_WORDS (2 * NARROW_WORDS + 17 * AND_WORDS)
+#define ROUND_PRODUCT_WORDS (A2B_UPPER_WORDS + 2 * AND_WORDS + FINISH_WORDS)
 
     .set    WORDS, 4
 
@@ -63,4 +67,42 @@
     WIPE_WORDS factor
     WIPE    word, carry
     FENCE_STORES
+.endm
+
+/* One partial product | the next. */
+.macro FENCE_PRODUCT
+    FENCE_MAC carry, masks
+    ldr.w   word, [sp, #PUBLIC]
+.endm
+
+/* sum += x[i] y[j] + x[j] y[j] + x[j] y[i], and that is share j. */
+.macro PRODUCT_SHARE i, j
+    FENCE_PRODUCT
+    EACH_WORD ldr.w, factor, sp, WIDE(X_MANTISSA, \i)
+    MULTIPLY_ADD sp, WIDE(Y_MANTISSA, \j)
+    WIPE_WORDS factor
+    FENCE_PRODUCT
+    EACH_WORD ldr.w, factor, sp, WIDE(X_MANTISSA, \j)
+    MULTIPLY_ADD sp, WIDE(Y_MANTISSA, \j)
+    FENCE_PRODUCT
+    MULTIPLY_ADD sp, WIDE(Y_MANTISSA, \i)
+    PUT_PRODUCT \j
+.endm
+
+/* PRODUCT = X_MANTISSA * Y_MANTISSA - 1, for factors that each come from their own B2A, which is
+ * SNI. No register may hold a share. The masks of the three shares are a, b and ~a - b. As in
+ * AND_SHARES, probes under different masks are independent, and two under one mask need only two
+ * shares of each factor; a lone probe sees at most one share of each. */
+.macro MULTIPLY_MANTISSAS
+    EACH_WORD ldr.w, sum, masks, 0
+    PRODUCT_SHARE 2, 0
+    EACH_WORD ldr.w, sum, masks, 16
+    PRODUCT_SHARE 0, 1
+    EACH_WORD ldr.w, sum, masks, 0
+  .irp k, 0, 1, 2, 3
+    mvn     sum\k, sum\k
+  .endr
+    ACCUMULATE subs.w, sbcs.w, masks, 16
+    adds.w  masks, masks, #32
+    PRODUCT_SHARE 1, 2
 .endm

@@ -10,18 +10,36 @@ END hood_fpr3_and
 
 /* The same chains, with the halves of one word for masks. A probe on that word learns all three
  * masks, but a second probe is in one chain, and then the two still need only its two indices. */
-FUNCTION hood_fpr3_and_narrow
+.macro LOAD_NARROW_MASKS
+    ldr.w   t, [sp, #PUBLIC]            @ share 2 | the masks | share 0, on the load path
     ldr     u, [masks], #4
-    ldr.w   t, [sp, #PUBLIC]            @ the masks | share 0, on the load path
-    ubfx    z0, u, #0, #16
-    lsr     z1, u, #16
+    ldr.w   t, [sp, #PUBLIC]
+.endm
+
+.macro NARROW_CHAINS
     eor     z2, z0, z1
-    FENCE_MAC u, masks                  @ the other chains' masks | this chain
+    FENCE_MAC u, masks                  @ the other chains' masks | the first chain
     CHAIN   z0, 2, 0
     CHAIN   z1, 0, 1
     CHAIN   z2, 1, 2
     bx      lr
+.endm
+
+FUNCTION hood_fpr3_and_narrow
+    LOAD_NARROW_MASKS
+    ubfx    z0, u, #0, #16
+    lsr     z1, u, #16
+    NARROW_CHAINS
 END hood_fpr3_and_narrow
+
+/* Likewise for operands that lie within the bits 0xCCCCCCCC. */
+FUNCTION hood_fpr3_and_sparse
+    LOAD_NARROW_MASKS
+    and     z0, u, #0xCCCCCCCC
+    eor     z1, u, z0
+    lsl     z1, z1, #2
+    NARROW_CHAINS
+END hood_fpr3_and_sparse
 
 /* One Kogge-Stone level of the exponent's adder, from the word w in z: generate bits in its low
  * half, propagate bits in its high half. Propagate bit 0 is clear, so what rotates in is ignored. */
@@ -50,7 +68,7 @@ FUNCTION hood_fpr3_finish
     and     t, z\i, #1
     eor     x\i, x\i, t
     eor     y\i, y\i, t
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND_NARROW
 
@@ -68,10 +86,10 @@ FUNCTION hood_fpr3_finish
     orr     x\i, x\i, u
     orr     z\i, z\i, x\i, lsl #16
     EXPONENT_LEVEL \i, 1
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
-  .irp span, 1, 2, 4
+  .irp span, 1, 2
     .irp i, 0, 1, 2
     EXPONENT_MERGE \i, \span
     EXPONENT_LEVEL \i, 2*\span
@@ -83,17 +101,26 @@ FUNCTION hood_fpr3_finish
     .endr
     SEC_AND
   .endr
+  .irp i, 0, 1, 2                       @ the last level needs no propagate bits, and so is narrow
+    EXPONENT_MERGE \i, 4
+    lsr     x\i, z\i, #16
+    rev16.w y\i, z\i
+    and     y\i, y\i, constant          @ the generate bits, rotated by eight
+    FENCE_REGISTERS
+  .endr
+    SEC_AND_NARROW
 
     /* A zero has a zero fraction already. Clear its exponent. */
   .irp i, 0, 1, 2
-    EXPONENT_MERGE \i, 8
+    rev16.w t, y\i
     ldr.w   x\i, AT(SUM)
     ldr.w   y\i, AT(FLAGS)
+    eor     z\i, z\i, t
     eor     x\i, x\i, z\i, lsl #1
     ubfx    x\i, x\i, #0, #11
     sbfx    y\i, y\i, #30, #1
     lsr     y\i, y\i, #16
-    FENCE_LOADS
+    FENCE_LOADS \i
   .endr
     SEC_AND_NARROW
 
@@ -113,7 +140,7 @@ FUNCTION hood_fpr3_finish
     lsr     t, t, #31
     FIRST   \i, mvn t, t
     bfi     y\i, t, #31, #1
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
   .irp span, 2, 4, 8, 16
@@ -145,7 +172,7 @@ FUNCTION hood_fpr3_finish
   .irp i, 0, 1, 2
     ldr.w   y\i, AT(LOW)
     mov.w   x\i, z\i
-    FENCE_LOADS
+    FENCE_LOADS \i
   .endr
     SEC_AND
     ldr.w   constant, [sp, #RESULT]

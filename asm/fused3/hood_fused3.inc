@@ -5,7 +5,7 @@
  * sets up xi and yi. It touches one share index only, and ends in a fence, so it is PINI like the
  * ANDs, and so is the whole row.
  *
- * All routines share one frame and one draw of masks, and call each other without pushing.
+ * All routines of an operation share its frame and its masks, and call each other without pushing.
  * Transfers are `.w`, so that every instruction is aligned and consecutive loads overlap. */
 #include "hood_prefix.inc"
 
@@ -38,22 +38,25 @@ constant .req r2    @ public
 /* Random words that the shared steps take. */
 #define AND_WORDS 2
 #define NARROW_WORDS 1
-#define FINISH_WORDS (2 * NARROW_WORDS + 11 * AND_WORDS)
+#define FINISH_WORDS (3 * NARROW_WORDS + 10 * AND_WORDS)
 #define B2A_WORDS 7 /* for each word converted */
 
-/* One share | the next, after a block that used t and the ALU; also u and loads; also stores. */
+/* One share | the next, after a block that used t and the ALU; also u and loads; also stores. A
+ * block that leads into an AND passes its index, for the AND's own loads fence the last share. */
 .macro FENCE_REGISTERS
     FENCE_MAC t, masks
 .endm
 
-.macro FENCE_LOADS
+.macro FENCE_LOADS i=0
     FENCE_MAC u, masks
+  .if \i < 2
     ldr.w   t, [sp, #PUBLIC]
+  .endif
 .endm
 
-.macro FENCE_STORES
+.macro FENCE_STORES i=0
     str.w   masks, [sp, #PUBLIC]
-    FENCE_LOADS
+    FENCE_LOADS \i
 .endm
 
 /* Before the registers change roles. */
@@ -65,7 +68,11 @@ constant .req r2    @ public
 
 /* z = x & y. In the narrow one every share of x and y must be below 2^16. */
 .macro SEC_AND
+  .ifdef INLINE_ANDS
+    AND_SHARES
+  .else
     bl      hood_fpr3_and
+  .endif
 .endm
 
 .macro SEC_AND_NARROW
@@ -116,7 +123,7 @@ constant .req r2    @ public
     eor     y\i, y\i, z\i
     eor     t, x\i, z\i
     str.w   t, AT(ODD)
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
   .irp i, 0, 1, 2
@@ -124,7 +131,7 @@ constant .req r2    @ public
     ldr.w   y\i, AT(EVEN)
     eor     t, t, z\i                   @ the majority of the odd bits and the even bits' carry
     str.w   t, AT(\g)
-    FENCE_STORES
+    FENCE_STORES \i
   .endr
     SEC_AND
 .endm
@@ -150,7 +157,7 @@ constant .req r2    @ public
       .irp i, 0, 1, 2
     MERGE_LEVEL \i, (\span/2&-\lanes)
     PREFIX_PACK x\i, y\i, t, \span, \lanes
-    FENCE_STORES
+    FENCE_STORES \i
       .endr
     SEC_AND
     .endif
@@ -167,14 +174,18 @@ constant .req r2    @ public
     .balign 4
 .endm
 
-/* Wipes the slots, and returns. */
-.macro CLOSE_FRAME slots
+/* Wipes the slots, or the first `wiped` of them, and returns. */
+.macro CLOSE_FRAME slots, wiped
+  .ifb \wiped
+    CLOSE_FRAME \slots, \slots
+    .exitm
+  .endif
     WIPE    r0, r1, r2, r3
     add     r12, sp, #SLOT(0)
-  .rept \slots * 3 / 4
+  .rept \wiped * 3 / 4
     stm     r12!, {r0-r3}
   .endr
-  .if \slots % 4
+  .if \wiped % 4
     .error  "the slots are wiped four words at a time"
   .endif
     add     sp, #SLOT(\slots)

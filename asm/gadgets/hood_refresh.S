@@ -13,7 +13,7 @@ masks .req r12
   .if HOOD_SHARES == 2
     ldr     mask, [masks, #4*(\first)]
   .elseif HOOD_SHARES == 3 && \i < 2
-    ldr     mask, [masks, #4*(\first + \i)]
+    ldr     mask, [masks, #4*(\first + 1 - \i)]
   .elseif HOOD_SHARES == 3
     ldrd    mask, s, [masks, #4*(\first)]
     eors    mask, s

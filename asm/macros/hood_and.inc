@@ -61,12 +61,13 @@ chain .req r3
     FENCE_CHAIN                         @ this chain | the next, or the caller
 .endm
 
-/* At three shares: z = a, b, a ^ b. */
+/* At three shares: z = a, b, a ^ b. Share 2 may come before it on the load path, and after it on
+ * the ALU's buses, because it only meets a there, whose chain it is in. */
 .macro THREE_MASKS
-    ldm     masks!, {z0, z1}
+    ldr.w   z0, [masks, #4]
+    ldr     z1, [masks], #8
     FENCE_LOAD t                        @ b | a result under a, on the data bus
-    eor     z2, z0, z1
-    FENCE_CHAIN                         @ the other chains' masks | the first chain
+    eor     z2, z1, z0                  @ order: a uses bus B
 .endm
 
 /* z = x & y, from ZERO_WORDS masks. x is kept, and so is y below four shares. The buses must be
@@ -88,9 +89,9 @@ chain .req r3
     CHAIN   z1, 0, 1
   .elseif HOOD_SHARES == 3
     THREE_MASKS
+    CHAIN   z2, 1, 2
     CHAIN   z0, 2, 0
     CHAIN   z1, 0, 1
-    CHAIN   z2, 1, 2
   .else
     sub     sp, #4*HOOD_SHARES          @ the result accumulates here
     .irp j, SHARE_INDICES

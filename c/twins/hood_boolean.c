@@ -14,8 +14,8 @@ static inline uint32_t cross(const uint32_t *x, const uint32_t *y, size_t i, siz
 static inline void remask(uint32_t *z, const uint32_t *masks)
 {
 #if HOOD_SHARES == 3
-    z[0] ^= masks[0];
-    z[1] ^= masks[1];
+    z[0] ^= masks[1];
+    z[1] ^= masks[0];
     z[2] ^= masks[0] ^ masks[1];
 #else
     for (size_t j = 1; j < HOOD_SHARES; j++) {

@@ -258,3 +258,11 @@ _STEPS = {
     "bump_and_clear": "floor",
 }
 EXEMPT = {f"hood_fpr_{step}": f"a step of fpr_{user}" for step, user in _STEPS.items()}
+
+_FUSED3_STEPS = {
+    "add": ("and", "and_narrow", "align", "combine", "b2a_32", "finish"),
+    "mul": ("and_sparse", "b2a_128", "a2b_upper", "round_product"),
+}
+for _user, _steps in _FUSED3_STEPS.items():
+    EXEMPT |= {f"hood_fpr3_{step}": f"a step of fpr_{_user} at three shares" for step in _steps}
+EXEMPT["hood_fpr3_b2a_64"] = "the body of a64_from_b64 at three shares"
