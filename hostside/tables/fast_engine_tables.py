@@ -156,7 +156,6 @@ def degree_constants(degree: int) -> Iterator[str]:
     scale = mpmath.sqrt(slope / 2) / sigma
     energy = (Q / sigma / 14) ** 2 / 2**14
     yield from record(
-        error_format=str(ERROR_FORMAT[degree]),
         centre_format=str(CENTRE_FORMAT[degree]),
         over_q=limbs(mpf(1) / Q, CENTRE_FORMAT[degree] + 32),
         root_to_scale=wide(128 * scale, 68),

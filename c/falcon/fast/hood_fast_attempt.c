@@ -66,14 +66,6 @@ static bool sample_leaf(attempt *work, size_t node, hood_fx pair[2], size_t firs
     return true;
 }
 
-/* An offset is below 256 or 512 times the number of slots, and below the root's limit. */
-static unsigned offset_format(const hood_fast_constants *constants, unsigned level)
-{
-    unsigned format = constants->centre_format - level;
-
-    return format > constants->error_format ? format : constants->error_format;
-}
-
 /* Replaces a spectrum of offsets by the errors, for the evenly spaced coefficients that start at
  * `first`. `pull` has room for as much again. Returns false after a fault. */
 /* NOLINTNEXTLINE(misc-no-recursion): at most ten deep. */
@@ -83,18 +75,19 @@ static bool descend(attempt *work, size_t node, unsigned level, size_t first, ho
     if (level == 0) {
         return sample_leaf(work, node, spectrum, first);
     }
-    const hood_fast_constants *constants = work->key.constants;
     const hood_fx *k = hood_fast_node(&work->key, node, level);
     hood_fast_scratch *scratch = &work->scratch;
     size_t half = (size_t)1 << level;
     size_t stride = (size_t)1 << (work->key.logn - 1 - level);
-    unsigned format = offset_format(constants, level - 1);
+    /* Offsets lose a fraction bit with each level up, until they reach the errors' format. */
+    bool coarsest = level > work->sampler.error_bits_lost;
+    unsigned finer = coarsest ? 0 : work->sampler.error_bits_lost - (level - 1);
     int32_t sign = work->mirrored ? -1 : 1;
     hood_fx *odd = spectrum + half;
 
     /* The very first offsets are zero, and so are their halves. */
     if (work->leaves_done > 0) {
-        hood_fast_split(spectrum, level, format == offset_format(constants, level), scratch);
+        hood_fast_split(spectrum, level, coarsest, scratch);
     }
     if (!descend(work, 2 * node + !work->mirrored, level - 1, first + stride, odd, pull)) {
         return false;
@@ -107,8 +100,7 @@ static bool descend(attempt *work, size_t node, unsigned level, size_t first, ho
         hood_fx_mul(pull + i, &scratch->slot[0], scratch->factor);
         hood_fx_mul(pull + i + 1, &scratch->slot[1], scratch->factor);
     }
-    hood_fx_add_scaled(spectrum, spectrum, pull, half,
-                       (int64_t)sign * (1 << (format - constants->error_format)));
+    hood_fx_add_scaled(spectrum, spectrum, pull, half, (int64_t)sign * (1 << finer));
     if (!descend(work, 2 * node + work->mirrored, level - 1, first, spectrum, pull + half)) {
         return false;
     }
@@ -120,9 +112,7 @@ static bool descend(attempt *work, size_t node, unsigned level, size_t first, ho
 /* From t1's errors to t0's offsets. */
 static void cross_root(attempt *work, hood_fx *spectrum)
 {
-    const hood_fast_constants *constants = work->key.constants;
     size_t n = (size_t)1 << work->key.logn;
-    unsigned finer = offset_format(constants, work->key.logn - 1) - constants->error_format;
     hood_fast_scratch *scratch = &work->scratch;
 
     for (size_t i = 0; i < n; i += 2) {
@@ -130,9 +120,6 @@ static void cross_root(attempt *work, hood_fx *spectrum)
         hood_fx_lift_pair(scratch->factor, work->key.l10 + i, 64 - 7 - HOOD_FAST_L10_FORMAT);
         hood_wipe(spectrum + i, 2 * sizeof *spectrum);
         hood_fast_mul_add(spectrum + i, scratch->slot, scratch->factor, false, scratch);
-    }
-    if (finer > 0) { /* at reduced degrees */
-        hood_fx_add_scaled(spectrum, spectrum, spectrum, n, (1 << finer) - 1);
     }
 }
 
@@ -146,6 +133,8 @@ int hood_engine_attempt(bool *is_short, const hood_masked_key *key, const uint16
 
     work.sampler.constants = work.key.constants;
     work.sampler.source = source;
+    /* Seven at both real degrees. Reduced ones lose fewer, so that they run every branch too. */
+    work.sampler.error_bits_lost = level < 8 ? level - 1 : 7;
     if (!hood_fast_key_refresh(&work.key)) {
         return HOOD_ERR_CORRUPT;
     }

@@ -64,8 +64,7 @@ bool hood_fast_sample(hood_fast_sampler *sampler, hood_fx *z, hood_fx *centre)
         hood_fast_acceptance(sampler);
         if (hood_source_accept_fixed(sampler->source, &sampler->probability)) {
             hood_fx_add(z, z, &sampler->step);
-            hood_fx_truncate(centre, &sampler->distance,
-                             constants->centre_format + DISTANCE_SHIFT - constants->error_format);
+            hood_fx_truncate(centre, &sampler->distance, DISTANCE_SHIFT + sampler->error_bits_lost);
             hood_fx_truncate(&sampler->exponent, &sampler->square, 64 - HOOD_FAST_NORM_FORMAT);
             hood_fx_add(&sampler->norm, &sampler->norm, &sampler->exponent);
             return true;

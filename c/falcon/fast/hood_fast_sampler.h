@@ -10,7 +10,8 @@
 typedef struct {
     const hood_fast_constants *constants;
     hood_source *source;
-    hood_fx norm; /* the sum of `square` over the samples, in the norm's format */
+    unsigned error_bits_lost; /* an error has so many fraction bits fewer than a centre */
+    hood_fx norm;             /* the sum of `square` over the samples, in the norm's format */
 
     hood_wide scale;    /* the leaf's */
     hood_wide distance; /* centre - z, with 7 bits more than a centre */

@@ -4,7 +4,6 @@
 /* clang-format off */
 const hood_fast_constants hood_fast_degrees[2] = {
     {
-        .error_format = 47,
         .centre_format = 54,
         .over_q = {{0x781d7f63, 0x4e39097a, 0x00000155}},
         .root_to_scale = {.masked = {{0x2a142672, 0xc0039964, 0x00000000}}},
@@ -28,7 +27,6 @@ const hood_fast_constants hood_fast_degrees[2] = {
         },
     },
     {
-        .error_format = 46,
         .centre_format = 53,
         .over_q = {{0x3c0ebfb1, 0xa71c84bd, 0x000000aa}},
         .root_to_scale = {.masked = {{0x0d753869, 0xbcd0744e, 0x00000000}}},

@@ -18,7 +18,6 @@
 #define HOOD_FAST_ENERGY_FORMAT 35
 
 typedef struct {
-    unsigned error_format;           /* of t - z, and of the root's offset */
     unsigned centre_format;          /* of a sampler's centre */
     hood_limbs over_q;               /* 1 / q, with 32 bits more than a centre */
     hood_wide root_to_scale;         /* format 68: from sqrt(d) to a leaf's scale */
