@@ -33,7 +33,6 @@ OPENCM3_SUFFIX := -opencm3-$(firstword $(shell echo '$(abspath $(OPENCM3_DIR))' 
 endif
 FIRMWARE_DIR := $(ARM_DIR)/firmware/$(BOARD)-$(DEGREE)-$(CLOCK)-capture$(CAPTURE)$(OPENCM3_SUFFIX)
 FIRMWARE_ELF := $(FIRMWARE_DIR)/hood.elf
-FIRMWARE_STACK_BYTES := 12288
 
 FIRMWARE_SOURCES := boards/cortex-m4/startup.c $(wildcard boards/firmware/*.[cS]) $(BOARD_SOURCES)
 FIRMWARE_FLAGS   := -Iboards/$(BOARD) -Iboards/firmware -Iboards/cortex-m4 $(BOARD_FLAGS) \
@@ -60,7 +59,7 @@ $(FIRMWARE_OBJECTS): $(FIRMWARE_DIR)/%.o: % $(CONFIG_HEADERS) boards/firmware.mk
 $(FIRMWARE_ELF): $(FIRMWARE_OBJECTS) $(CAPTURE_TARGETS) $(ARM_LIBRARY) $(BOARD_LIBRARIES) \
                  ldscripts/$(BOARD_LDSCRIPT) ldscripts/sections.ld
 	@$(ARM_CC) $(ARM_ARCH) -nostartfiles -Wl,--gc-sections,--wrap=hood_rand_fill \
-	    -Wl,--defsym=stack_bytes=$(FIRMWARE_STACK_BYTES) -Lldscripts -Wl,-T$(BOARD_LDSCRIPT) \
+	    -Wl,--defsym=stack_bytes=0 -Lldscripts -Wl,-T$(BOARD_LDSCRIPT) \
 	    $(filter-out %.ld,$^) -o $@
 
 -include $(FIRMWARE_OBJECTS:.o=.d)
@@ -77,8 +76,8 @@ firmware: $(FIRMWARE_ELF)
 	@$(CROSS)objcopy -O binary $< '$(OUT)/hood.bin'
 	@$(CROSS)objcopy -O ihex $< '$(OUT)/hood.hex'
 	@echo 'Wrote $(OUT)/hood.elf, .bin and .hex: $(BOARD), $(ENGINE) engine, $(SHARES) shares,' \
-	    "up to Falcon-$$(($$(echo MAX_DEGREE \
-	        | $(ARM_CC) -E -P $(FIRMWARE_FLAGS) -imacros memory.h - | tr -d 'u\n')))"
+	    up to Falcon-$$($(ARM_CC) $(ARM_CFLAGS) $(FIRMWARE_FLAGS) -E -dM boards/firmware/memory.h \
+	                    | sed -n 's/^.define MAX_DEGREE //p')
 	$(if $(filter 1,$(CAPTURE)),@echo 'This is a capture image: never give it a real key.')
 
 # ---- OpenOCD.

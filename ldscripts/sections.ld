@@ -3,7 +3,8 @@
  *   DATA  the stack, then statics; the stack is lowest, so an overflow faults and corrupts nothing
  *   BULK  objects in the section .bss.bulk, such as the signer's workspace; may be DATA
  *   KEYS  the key store: two equal halves that erase separately, and that no image loads into
- * Link with --defsym=stack_bytes=N, ahead of -T, for a stack other than the board's default. */
+ * Link with --defsym=stack_bytes=N, ahead of -T, for a stack other than the board's default.
+ * An array in the section .bss.stack adds to it. */
 
 ENTRY(reset_handler)
 
@@ -19,6 +20,7 @@ SECTIONS
 
     .stack (NOLOAD) : ALIGN(8) {
         stack_start = .;
+        KEEP(*(.bss.stack))
         . += stack_bytes;
         stack_end = .;
     } > DATA

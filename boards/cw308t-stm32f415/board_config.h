@@ -10,7 +10,7 @@
 #define BOARD_NAME "cw308t-stm32f415"
 #define BOARD_COUNTS_CYCLES 1
 #define BOARD_BULK_BYTES (128u * 1024u)
-#define BOARD_SPARE_BYTES (44u * 1024u) /* of the 64 KiB of CCM */
+#define BOARD_SPARE_BYTES (61u * 1024u) /* the CCM, less the small statics */
 
 #define BOARD_HSE_BYPASS 1
 #define BOARD_RUNS_ON_PLL 0

@@ -1,6 +1,6 @@
 /* What the firmware needs from a board. Each board also supplies hood_entropy, and a
  * board_config.h with BOARD_NAME, BOARD_COUNTS_CYCLES and the RAM that memory.c may take:
- * BOARD_BULK_BYTES in the section .bss.bulk, and BOARD_SPARE_BYTES among the other statics. */
+ * BOARD_BULK_BYTES in the section .bss.bulk, and BOARD_SPARE_BYTES elsewhere, stack included. */
 #ifndef BOARD_H
 #define BOARD_H
 

@@ -5,7 +5,7 @@
 #include "commands.h"
 #include "hood_wipe.h"
 
-struct buffer buffer;
+struct buffer buffer BESIDE_KEY;
 
 void buffer_clear(void)
 {

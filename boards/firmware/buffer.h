@@ -3,10 +3,8 @@
 #ifndef BUFFER_H
 #define BUFFER_H
 
-#include "hood.h"
+#include "memory.h"
 #include "protocol.h"
-
-#define BUFFER_BYTES (HOOD_SECRET_KEY_BYTES(1024) + HOOD_PUBLIC_KEY_BYTES(1024))
 
 extern struct buffer {
     _Alignas(8) uint8_t data[BUFFER_BYTES];

@@ -7,14 +7,14 @@ _Static_assert(FITS(FIRMWARE_DEGREE),
                ": use a smaller DEGREE, fewer SHARES, the other ENGINE or a larger board");
 
 #define WORDS(bytes) (((bytes) + 7u) / 8u)
-#define LARGER_WORDS WORDS(BOTH_BYTES(MAX_DEGREE) - SMALLER_BYTES(MAX_DEGREE))
 
-static uint64_t bulk[WORDS(BULK_BYTES(MAX_DEGREE))] __attribute__((section(".bss.bulk")));
-static uint64_t spare[WORDS(SPARE_BYTES(MAX_DEGREE)) + 1];
+static uint64_t stack[WORDS(STACK_BYTES)] __attribute__((section(".bss.stack"), used));
+static uint64_t key_memory[WORDS(HOOD_KEY_BYTES(MAX_DEGREE))] BESIDE_KEY;
+#if WORKSPACE_IS_SPARE(MAX_DEGREE)
+static uint64_t workspace_memory[WORDS(HOOD_WORKSPACE_BYTES(MAX_DEGREE))];
+#else
+static uint64_t workspace_memory[WORDS(HOOD_WORKSPACE_BYTES(MAX_DEGREE))] IN_BULK;
+#endif
 
-#define SMALLER (SPARE_BYTES(MAX_DEGREE) != 0 ? spare : bulk + LARGER_WORDS)
-
-hood_key key = {KEY_IS_LARGER(MAX_DEGREE) ? bulk : SMALLER, HOOD_KEY_BYTES(MAX_DEGREE)};
-
-const hood_workspace workspace = {KEY_IS_LARGER(MAX_DEGREE) ? SMALLER : bulk,
-                                  HOOD_WORKSPACE_BYTES(MAX_DEGREE), meter_progress, NULL};
+hood_key key = {key_memory, sizeof key_memory};
+const hood_workspace workspace = {workspace_memory, sizeof workspace_memory, meter_progress, NULL};

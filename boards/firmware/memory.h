@@ -1,19 +1,36 @@
-/* The masked key and the workspace, sized for the largest degree that the board can hold.
- * The larger of the two takes the bulk RAM. The smaller joins it, unless the spare RAM has room. */
+/* Where the large objects lie, for the largest degree that the board can hold. A board has bulk RAM
+ * and may have spare RAM, which the stack comes out of. The key and the buffer take what is spare if
+ * they can, otherwise the workspace does, and the rest goes in the bulk. */
 #ifndef MEMORY_H
 #define MEMORY_H
 
 #include "board_config.h"
 #include "hood.h"
 
-#define KEY_IS_LARGER(degree) (HOOD_KEY_BYTES(degree) > HOOD_WORKSPACE_BYTES(degree))
-#define BOTH_BYTES(degree) (HOOD_KEY_BYTES(degree) + HOOD_WORKSPACE_BYTES(degree))
-#define SMALLER_BYTES(degree) \
-    (KEY_IS_LARGER(degree) ? HOOD_WORKSPACE_BYTES(degree) : HOOD_KEY_BYTES(degree))
-#define SPARE_BYTES(degree) (SMALLER_BYTES(degree) <= BOARD_SPARE_BYTES ? SMALLER_BYTES(degree) : 0)
-#define BULK_BYTES(degree) (BOTH_BYTES(degree) - SPARE_BYTES(degree))
+#define STACK_BYTES (HOOD_STACK_BYTES + 2048u) /* the firmware's own frames hold a few packets */
+#define BUFFER_BYTES (HOOD_SECRET_KEY_BYTES(1024) + HOOD_PUBLIC_KEY_BYTES(1024))
+
+#define KEY_AND_BUFFER_BYTES(degree) (HOOD_KEY_BYTES(degree) + BUFFER_BYTES + 16u)
+#define KEY_IS_SPARE(degree) (STACK_BYTES + KEY_AND_BUFFER_BYTES(degree) <= BOARD_SPARE_BYTES)
+#define WORKSPACE_IS_SPARE(degree) \
+    (!KEY_IS_SPARE(degree) && STACK_BYTES + HOOD_WORKSPACE_BYTES(degree) <= BOARD_SPARE_BYTES)
+#define BULK_BYTES(degree) \
+    ((KEY_IS_SPARE(degree) ? 0 : KEY_AND_BUFFER_BYTES(degree)) + \
+     (WORKSPACE_IS_SPARE(degree) ? 0 : HOOD_WORKSPACE_BYTES(degree)))
 #define FITS(degree) (BULK_BYTES(degree) <= BOARD_BULK_BYTES)
-#define MAX_DEGREE (FITS(1024u) ? 1024u : 512u)
+
+#if FITS(1024u)
+#define MAX_DEGREE 1024
+#else
+#define MAX_DEGREE 512
+#endif
+
+#define IN_BULK __attribute__((section(".bss.bulk")))
+#if KEY_IS_SPARE(MAX_DEGREE)
+#define BESIDE_KEY
+#else
+#define BESIDE_KEY IN_BULK
+#endif
 
 extern hood_key key;
 extern const hood_workspace workspace;

@@ -4,7 +4,7 @@
 
 #define BOARD_NAME "nucleo-l4r5zi"
 #define BOARD_COUNTS_CYCLES 1
-#define BOARD_BULK_BYTES (620u * 1024u)
+#define BOARD_BULK_BYTES (600u * 1024u)
 #define BOARD_SPARE_BYTES 0u
 
 #define BOARD_PLL_M 2u /* from HSI16 */

@@ -5,7 +5,7 @@
 #define BOARD_NAME "stm32f4discovery"
 #define BOARD_COUNTS_CYCLES 1
 #define BOARD_BULK_BYTES (128u * 1024u)
-#define BOARD_SPARE_BYTES (44u * 1024u) /* of the 64 KiB of CCM */
+#define BOARD_SPARE_BYTES (61u * 1024u) /* the CCM, less the small statics */
 
 #define BOARD_HSE_BYPASS 0
 #define BOARD_RUNS_ON_PLL 1

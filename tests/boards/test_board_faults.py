@@ -24,6 +24,7 @@ from support.boards import (
     CW308,
     DISCOVERY,
     FAMILIES,
+    FAST,
     PEERS,
     attach,
     key_pair,
@@ -40,7 +41,7 @@ FLAGGED = [failure for failure in RngFailure if failure is not RngFailure.BIASED
 @pytest.mark.parametrize("name", FAMILIES)
 @pytest.mark.parametrize("failure", FLAGGED)
 def test_a_dead_rng_signs_and_stores_nothing_until_it_recovers(name, failure):
-    board = model(name)
+    board = model(name, FAST)
     device = attach(board)
     device.provision(SECRET)
     written = len(board.flash.cells.journal)
@@ -56,7 +57,7 @@ def test_a_dead_rng_signs_and_stores_nothing_until_it_recovers(name, failure):
 
 
 def test_an_rng_that_dies_during_the_message_releases_no_signature():
-    board = model(CW308)
+    board = model(CW308, FAST)
     device = attach(board)
 
     def kill(progress):
@@ -68,7 +69,7 @@ def test_an_rng_that_dies_during_the_message_releases_no_signature():
 
 
 def test_the_self_test_notices_a_biased_rng():
-    board = model(CW308)
+    board = model(CW308, FAST)
     board.rng.failure = RngFailure.BIASED
     assert not attach(board).self_test().rng
 
@@ -88,7 +89,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize(("name", "kind"), list(zip(FAMILIES, DAMAGE, strict=True)))
 def test_damaged_bytes_are_retried(name, kind):
-    line = Line(model(name))
+    line = Line(model(name, FAST))
     line.to_board, line.to_host = (damaging(seed, DAMAGE[kind], 1 / 500) for seed in (1, 2))
     with over_serial(line, timeout=12) as device:
         signature = device.sign(MESSAGE, SECRET)
@@ -97,7 +98,7 @@ def test_damaged_bytes_are_retried(name, kind):
 
 
 def test_damage_that_passes_the_crc_8_and_lost_replies_do_not_change_the_message():
-    line = Line(model(CW308))
+    line = Line(model(CW308, FAST))
     device = Device(line, timeout=600)
     signature = PEERS[512].sign(SECRET, MESSAGE)
     count = 0
@@ -120,7 +121,7 @@ def test_damage_that_passes_the_crc_8_and_lost_replies_do_not_change_the_message
 
 
 def test_a_hopeless_line_is_an_error():
-    line = Line(model(CW308))
+    line = Line(model(CW308, FAST))
     with over_serial(line) as device:
         line.to_board = damaging(1, DAMAGE["corrupted"], 1 / 10)
         with pytest.raises(LinkError, match="garbled"):
@@ -128,7 +129,7 @@ def test_a_hopeless_line_is_an_error():
 
 
 def test_keys_and_signatures_cross_a_128_byte_bridge():
-    line = Line(model(CW308))
+    line = Line(model(CW308, FAST))
     line.bridge_bytes = 128
     with over_serial(line) as device:
         assert peer_accepts(PUBLIC, MESSAGE, device.sign(MESSAGE, SECRET))
@@ -138,7 +139,7 @@ def test_keys_and_signatures_cross_a_128_byte_bridge():
 
 
 def test_a_reset_in_mid_signature_is_reported_and_keeps_the_key():
-    board = model(DISCOVERY)
+    board = model(DISCOVERY, FAST)
     attach(board).provision(SECRET)
     terminal, resets = Terminal(Line(board)), []
 
@@ -157,7 +158,7 @@ def test_a_reset_in_mid_signature_is_reported_and_keeps_the_key():
 
 
 def test_a_crash_is_reported_and_the_firmware_restarts():
-    board = model(CW308)
+    board = model(CW308, FAST)
     device = attach(board)
     board.hard_fault()
     with pytest.raises(HardwareError, match="crashed"):
@@ -167,7 +168,7 @@ def test_a_crash_is_reported_and_the_firmware_restarts():
 
 
 def test_the_timeout_bounds_silence_and_not_work(monkeypatch):
-    board = model(CW308)
+    board = model(CW308, FAST)
     board_time = SimpleNamespace(monotonic=lambda: board.clock.now / board.rcc.core_hz())
     monkeypatch.setattr("hood.device.link.time", board_time)
     device = Device(Line(board), timeout=0.5)
@@ -177,7 +178,7 @@ def test_the_timeout_bounds_silence_and_not_work(monkeypatch):
 
 
 def test_a_silent_device_is_an_error_within_the_timeout():
-    line = Line(model(CW308))
+    line = Line(model(CW308, FAST))
     line.to_host = lambda data: b""
     with Terminal(line).in_background() as port:
         started = time.monotonic()
@@ -187,7 +188,7 @@ def test_a_silent_device_is_an_error_within_the_timeout():
 
 
 def test_a_wrong_baud_rate_is_suggested():
-    terminal = Terminal(Line(model(CW308)))
+    terminal = Terminal(Line(model(CW308, FAST)))
     with terminal.in_background() as port:
         with pytest.raises(LinkError, match="baud rate"):
             Device.serial(port, baud=38400, timeout=0.5)
@@ -196,7 +197,7 @@ def test_a_wrong_baud_rate_is_suggested():
 
 
 def test_a_cw308_without_the_scopes_clock_says_so():
-    board = model(CW308)
+    board = model(CW308, FAST)
     board.rcc.hse_hz = None
     board.reset()
     device = attach(board)
@@ -219,7 +220,7 @@ def test_unusable_ports_are_named(tmp_path):
 
 
 def test_an_unplugged_board_is_an_error():
-    with Terminal(Line(model(CW308))).in_background() as port:
+    with Terminal(Line(model(CW308, FAST))).in_background() as port:
         device = Device.serial(port)
     with device, pytest.raises(PortError):
         device.info()

@@ -9,6 +9,7 @@ from hood.device import Key, UnsupportedError
 from support.boards import (
     CW308,
     DISCOVERY,
+    FAST,
     NUCLEO,
     STM32_BOARDS,
     attach,
@@ -20,12 +21,19 @@ from support.boards import (
 from support.build import configurations, settings
 
 MESSAGE = bytes(range(256)) * 3
-STACK_BYTES = 12288
 
 
-@pytest.mark.parametrize("name", STM32_BOARDS)
-def test_a_provisioned_board_signs_after_a_power_cycle(name):
-    board = model(name)
+def unused_stack(board):
+    """What the latest operation left of the paint, at the bottom of the RAM that holds the stack."""
+    words = board.machine.read(min(board.board.chip.ram), 16384)
+    return len(words) - len(words.lstrip(bytes.fromhex("87e1c3a5")))
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [(DISCOVERY, []), *((name, [FAST]) for name in STM32_BOARDS)]
+)
+def test_a_provisioned_board_signs_after_a_power_cycle(name, options):
+    board = model(name, *options)
     public, secret = key_pair()
     with over_serial(Line(board)) as device:
         assert device.provision(secret) == public
@@ -41,13 +49,14 @@ def test_a_provisioned_board_signs_after_a_power_cycle(name):
 
 
 def test_falcon_1024_fits_an_f4_with_stack_to_spare():
-    device = attach(model(DISCOVERY, "DEGREE=1024", "CLOCK=fast"))
+    board = model(DISCOVERY, FAST, "DEGREE=1024", "CLOCK=fast")
+    device = attach(board)
     public, secret = key_pair(1024)
     signature = device.sign(MESSAGE, secret)
     assert peer_accepts(public, MESSAGE, signature)
-    assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+    assert unused_stack(board) > 256
     assert device.verify(public, signature, MESSAGE)
-    assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+    assert unused_stack(board) > 256
     assert device.info().clock_hz == 168_000_000
 
 
@@ -69,12 +78,13 @@ def test_the_fast_clock_of_the_l4_is_within_its_limits():
 @pytest.mark.parametrize("name", STM32_BOARDS)
 def test_every_configuration_makes_a_key_and_signs_at_each_degree_that_it_offers(name):
     for engine, shares in configurations():
-        device = attach(model(name, *settings(shares, engine)))
+        board = model(name, *settings(shares, engine))
+        device = attach(board)
         for degree in device.info().degrees:
             public = device.provision(degree=degree, replace=True)
-            assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+            assert unused_stack(board) > 256
             assert peer_accepts(public, MESSAGE, device.sign(MESSAGE, Key.PROVISIONED))
-            assert device.last_cost().stack_bytes < STACK_BYTES - 2048
+            assert unused_stack(board) > 256
 
 
 @pytest.mark.skipif("OPENCM3_DIR" not in os.environ, reason="OPENCM3_DIR names no libopencm3")

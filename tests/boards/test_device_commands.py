@@ -25,7 +25,7 @@ OTHER_PUBLIC, OTHER_SECRET = key_pair(512, 1)
 
 @pytest.fixture
 def device():
-    with Device.emulated(seed=1) as opened:
+    with Device.emulated(engine="fast", seed=1) as opened:
         yield opened
 
 

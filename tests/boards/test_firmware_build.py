@@ -8,7 +8,7 @@ import pytest
 
 from hood.board.model import read_image
 from hood.device import Device, UnsupportedError
-from support.boards import CW308, DISCOVERY, NUCLEO, STM32_BOARDS, firmware, key_pair, peer_accepts
+from support.boards import CW308, DISCOVERY, FAST, NUCLEO, STM32_BOARDS, firmware, key_pair, peer_accepts
 from support.build import ROOT, make
 
 
@@ -106,7 +106,7 @@ def test_an_emulated_board_cannot_be_flashed():
 
 def test_the_mps2_image_signs_under_qemu():
     command = ["qemu-system-arm", "-M", "mps2-an386", "-semihosting", "-serial", "pty"]
-    command += ["-display", "none", "-kernel", firmware("mps2-an386") / "hood.elf"]
+    command += ["-display", "none", "-kernel", firmware("mps2-an386", FAST) / "hood.elf"]
     public, secret = key_pair()
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as qemu:
         try:

@@ -9,7 +9,7 @@ import serial
 
 from hood.board import Line, Terminal
 from hood.device import frames
-from support.boards import CW308, PEERS, key_pair, model
+from support.boards import CW308, FAST, PEERS, key_pair, model
 from support.build import ROOT, SANITIZERS
 
 
@@ -37,7 +37,7 @@ class Bridge:
 
 @pytest.fixture
 def target():
-    with Terminal(Line(model(CW308))).in_background() as port:
+    with Terminal(Line(model(CW308, FAST))).in_background() as port:
         client = cw.targets.SimpleSerial2()
         client.ser = Bridge(port)
         client.con()
@@ -97,7 +97,7 @@ def test_errors_have_simpleserials_codes(target):
 
 
 def test_success_is_the_documented_frame():
-    line = Line(model(CW308))
+    line = Line(model(CW308, FAST))
     line.write(frames.encode_request(ord("f"), 0, b""))
     assert line.read(0) == bytes.fromhex("03650102EB00")
 

@@ -13,6 +13,7 @@ from support.build import BUILD, make
 DISCOVERY, CW308, NUCLEO = "stm32f4discovery", "cw308t-stm32f415", "nucleo-l4r5zi"
 STM32_BOARDS = (DISCOVERY, CW308, NUCLEO)
 FAMILIES = (CW308, NUCLEO)  # one F4 and one L4
+FAST = "ENGINE=fast"  # for tests that sign, and are not about the engine
 PEERS = {512: falcon_512, 1024: falcon_1024}
 
 
