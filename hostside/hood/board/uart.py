@@ -14,6 +14,7 @@ from hood.device import BAUD
 _ORE, _RXNE, _TC, _TXE = 1 << 3, 1 << 5, 1 << 6, 1 << 7
 _RX_ENABLE, _TX_ENABLE = 2, 3
 _BITS = 10  # start, eight data, stop
+_IDLE_POLLS = 8  # more than a program makes in a row, unless it waits for input
 _TOLERANCE = 0.03
 
 
@@ -126,7 +127,8 @@ class Uart(Peripheral):
             events.append(self._arriving[0][0])
         if events:
             self._clock.skip(min(events) - now)
-        elif self._polls > 3:
+            self._polls = 1
+        elif self._polls > _IDLE_POLLS:
             self._on_idle()
 
 
