@@ -18,9 +18,7 @@ MASKED_FOLDERS = ("asm/", "c/gadgets/", "c/fpr/", "c/fixed/", "c/symmetric/")
 
 
 def findings(library, report):
-    return "\n".join(
-        sources.describe(library.image, library.config, f) for f in report.findings[:9]
-    )
+    return "\n".join(sources.describe(library, f) for f in report.findings[:9])
 
 
 @pytest.mark.parametrize(("gadget", "config"), ENTRIES)

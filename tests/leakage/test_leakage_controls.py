@@ -153,7 +153,7 @@ def test_swapped_operands_leak_and_the_finding_names_the_lines(tmp_path, right):
     (tmp_path / "swapped.S").write_text(text)
     library = arm.link(tmp_path / "swapped.elf", tmp_path / "swapped.S")
     findings = GadgetTest(library, AND).run(20_000).findings
-    described = [sources.describe(library.image, library.config, finding) for finding in findings]
+    described = [sources.describe(library, finding) for finding in findings]
 
     lines = text.splitlines()
     line = next(n for n, code in enumerate(lines, 1) if f"{start}, {second}, {first}" in code)

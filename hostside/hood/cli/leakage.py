@@ -1,53 +1,273 @@
+"""`hood leakage`. Heavy imports wait until it runs, because `hood --help` loads this module."""
+
+import difflib
 import fnmatch
-import time
+import io
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from hood.cli import options
+from hood import images
+from hood.cli import console, options
 from hood.cli.status import Negative
+from hood.errors import HoodError
+from hood.images import Config
+
+if TYPE_CHECKING:
+    from hood.gadgets.spec import Gadget
+    from hood.leakage.recorded import Array
+
+SIGN = "sign"
+GADGET_TRACES, MAX_TRACES = 20_000, 10**9
+
+
+@dataclass(frozen=True)
+class Request:
+    config: Config
+    traces: int | None
+    order: int
+    masks: bool
+    seed: int
+
+
+class Outcome:
+    """What the command prints and writes."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.lines: list[str] = []
+        self.reports: dict[str, dict[str, dict[str, Any]]] = {}  # by file name, then by title
+        self.files: dict[str, bytes] = {}
+        self.failed: list[str] = []
+
+    def say(self, line: str) -> None:
+        click.echo(line)
+        self.lines.append(line)
+
+    def add(self, name: str, title: str, report: dict[str, Any]) -> None:
+        leaks, left = report["leaks"], report["residue"]
+        self.say(
+            f"{title}: {f'LEAK in {leaks} places' if leaks else 'no leak found'}; "
+            f"largest |t| {report['largest']:.1f}, threshold {report['threshold']:.1f}; "
+            f"{report['traces']:,} traces a class, {report['samples']:,} samples, "
+            f"{report['comparisons']} comparisons"
+        )
+        if report["unconfirmed"] and not leaks:
+            self.say(f"  {report['unconfirmed']} over the threshold, but not in a second run")
+        for finding in report["findings"]:
+            self.say(f"  {finding}")
+        if leaks > len(report["findings"]):
+            self.say(f"  and {leaks - len(report['findings'])} more")
+        if left and self.request.masks:
+            self.say(f"  a share or a mask is left in: {', '.join(left)}")
+        self.reports.setdefault(name, {})[title] = report
+        self.failed += [name] * bool(leaks or (left and self.request.masks))
+
+    def write(self, folder: Path) -> None:
+        from hood.keyfiles.output import Output, write_outputs
+        from hood.leakage import plots
+
+        files = {f"{name}.png": plots.draw(each, "png") for name, each in self.reports.items()}
+        files |= self.files | {"report.txt": "".join(f"{x}\n" for x in self.lines).encode()}
+        folder.mkdir(parents=True, exist_ok=True)
+        write_outputs({Output(folder / name): data for name, data in files.items()})
+        click.echo(f"The report and its plots are in {folder}")
+
+
+def _gadgets(patterns: list[str], config: Config) -> "list[Gadget]":
+    from hood import gadgets
+
+    present = {g.name: g for g in gadgets.select(config.shares, config.engine)}
+    chosen: list[str] = []
+    for pattern in (pattern.removeprefix("hood_") for pattern in patterns):
+        if found := fnmatch.filter(present, pattern):
+            chosen += found
+        elif gadget := gadgets.table().get(pattern):
+            where = f"--engine {gadget.engines[0]} --shares {gadget.shares[0]}"
+            raise HoodError(f"{pattern} is not in this configuration: try {where}")
+        else:
+            near = difflib.get_close_matches(pattern, [SIGN, *present], 3)
+            hint = f"did you mean {' or '.join(near)}?" if near else "--list names them"
+            raise HoodError(f"no gadget is called {pattern}: {hint}")
+    return [present[name] for name in dict.fromkeys(chosen)]
+
+
+def _title(name: str, request: Request) -> str:
+    extras = ", second order" * (request.order == 2) + ", masks off" * (not request.masks)
+    return f"{name}, {request.config.shares} shares{extras}"
+
+
+def _test_gadget(outcome: Outcome, gadget: "Gadget", with_fences: bool) -> None:
+    from hood.emulator import Library
+    from hood.emulator.gadget_calls import first_error, mean_cost
+    from hood.leakage import campaign, fences
+    from hood.leakage.gadget import GadgetTest
+
+    request, traces = outcome.request, outcome.request.traces or GADGET_TRACES
+    library = Library(Config(request.config.shares, request.config.engine, gadget.source))
+    error, cost = first_error(library, gadget, 100), mean_cost(library, gadget)
+    results = f"WRONG: {error}" if error else "right"
+    outcome.say(f"{gadget.name}: {results}; {cost.cycles:,} cycles, {cost.random_words} mask words")
+    outcome.failed += [gadget.name] * bool(error)
+    with console.progress(gadget.name) as advance:
+        test = GadgetTest(library, gadget, masks=request.masks, seed=request.seed)
+        report = test.run(traces, request.order, progress=advance, growth=True)
+    outcome.add(gadget.name, _title(gadget.name, request), campaign.summary(library, report))
+    if with_fences and gadget.name not in outcome.failed:
+        found = fences.fences_of(library, gadget, own_only=True)
+        idle = [f for f in found if fences.effect_of_removing(library, gadget, f, traces) == "none"]
+        outcome.say(f"  {len(found) - len(idle)} of {len(found)} fences are needed")
+        for fence in idle:
+            outcome.say(f"  removal unnoticed: {fence.line}: {fence.text}")
+
+
+def _test_signer(outcome: Outcome) -> None:
+    from hood.emulator import Library
+    from hood.leakage import campaign, signer
+
+    request, library = outcome.request, Library(outcome.request.config)
+    with console.progress("signing") as advance:
+        test = signer.SignerTest(library, masks=request.masks, seed=request.seed)
+        tests = signer.TESTS if request.masks else signer.TESTS[:1]
+        reports = test.run(request.traces or (None if request.masks else 256), tests, advance)
+    for name, report in reports.items():
+        title = _title(f"sign at degree {test.signing.n}, {signer.TITLES[name]}", request)
+        outcome.add(SIGN, title, campaign.summary(library, report))
+
+
+def _test_recorded(outcome: Outcome, name: str, traces: "Array", labels: "Array") -> None:
+    from hood.leakage import campaign, recorded
+
+    with console.progress("analysing") as advance:
+        report = recorded.analyse(
+            traces, labels, outcome.request.order, outcome.request.traces, advance
+        )
+    outcome.add(name, f"{name}, recorded", campaign.summary(None, report))
+
+
+def _capture(outcome: Outcome, gadget: "Gadget", port: str, baud: int, timeout: float) -> None:
+    import numpy as np
+
+    from hood.device import scope
+
+    request = outcome.request
+    count = 2 * -(-(request.traces or GADGET_TRACES) // 128) * 128  # the second half confirms
+    with console.progress("capturing") as advance:
+        traces, labels = scope.capture(
+            gadget, port, count, masks=request.masks, baud=baud, timeout=timeout, progress=advance
+        )
+    np.savez(archive := io.BytesIO(), traces=traces, labels=labels)
+    outcome.files[f"{gadget.name}.npz"] = archive.getvalue()
+    _test_recorded(outcome, gadget.name, traces, labels)
+
+
+def _check_folder(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        raise HoodError(f"cannot write to {folder}: {nearest} is not a writable directory")
 
 
 @click.command("leakage")
-@click.argument("names", nargs=-1, required=True)
+@click.argument("names", metavar="NAME...", nargs=-1)
 @options.shares
 @options.engine
-@click.option("--traces", type=click.IntRange(min=128), default=10000)
-@click.option("--order", type=click.Choice([1, 2]), default=1)
-@click.option("--masks", type=click.Choice(["on", "off"]), default="on")
-@click.option("--no-plots", is_flag=True)
+@click.option(
+    "--traces",
+    type=click.IntRange(1, MAX_TRACES),
+    metavar="N",
+    help=f"Traces a class, rounded up to 128.  [default: {GADGET_TRACES}; fewer for sign]",
+)
+@click.option(
+    "--order",
+    type=click.Choice([1, 2]),
+    default=1,
+    show_default=True,
+    help="1 tests each sample's mean and variance; 2 also tests pairs of nearby samples.",
+)
+@click.option(
+    "--masks",
+    type=click.Choice(["on", "off"]),
+    default="on",
+    show_default=True,
+    help="With masks off, the test must find leaks.",
+)
+@click.option(
+    "--out",
+    type=options.FILE,
+    metavar="DIR",
+    default="hood-leakage",
+    show_default=True,
+    help="Where the report and plots go.",
+)
+@click.option("--no-plots", is_flag=True, help="Only print the report.")
+@click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="For an independent run."
+)
+@click.option("--fences", is_flag=True, help="Also remove each fence in turn (needs a checkout).")
+@click.option("--list", "listing", is_flag=True, help="List the names, and stop.")
+@click.option(
+    "--from",
+    "recording",
+    type=options.FILE,
+    metavar="PATH",
+    help="Analyse recorded traces: an .npz, or a folder of .npy, with `traces` and `labels`.",
+)
+@options.connection
 def command(
     names: tuple[str, ...],
     shares: int,
     engine: str,
-    traces: int,
+    traces: int | None,
     order: int,
     masks: str,
+    out: Path,
     no_plots: bool,
+    seed: int,
+    fences: bool,
+    listing: bool,
+    recording: Path | None,
+    port: str | None,
+    baud: int,
+    timeout: float,
 ) -> None:
-    """Test gadgets for leakage."""
-    from hood import gadgets
-    from hood.emulator import Library
-    from hood.emulator.gadget_calls import first_error, mean_cost
-    from hood.images import Config
-    from hood.leakage.gadget import GadgetTest
-    from hood.leakage.sources import describe
+    """Test gadgets, or the whole signer, for leakage.
 
-    bad = []
-    for gadget in gadgets.select(shares, engine):
-        if not any(fnmatch.fnmatch(gadget.name, name) for name in names):
-            continue
-        library = Library(Config(shares, engine, gadget.source))
-        start = time.process_time()
-        error, cost = first_error(library, gadget, 100), mean_cost(library, gadget)
-        report = GadgetTest(library, gadget, masks=masks == "on").run(traces, order)
-        click.echo(
-            f"{gadget.name}: {error or 'correct'}; {cost.cycles} cycles, {cost.random_words} words; max |t| {report.largest:.1f} of {report.threshold:.1f}; {len(report.findings)} leaks; {time.process_time() - start:.1f} s"
-        )
-        if report.residue:
-            click.echo(f"  left in: {', '.join(report.residue)}")
-        for finding in report.findings[:30]:
-            click.echo("  " + describe(library.image, library.config, finding))
-        if error or report.leaks:
-            bad.append(gadget.name)
-    if bad:
-        raise Negative(f"failed: {', '.join(bad)}")
+    NAME is `sign`, a gadget such as fpr_add, or a pattern such as 'b32_*'. Traces are simulated
+    from the linked ARM code, or captured through a ChipWhisperer with --port. The exit status is
+    1 if a leak is found.
+    """
+    options.check_configuration(shares, engine)
+    outcome = Outcome(Request(Config(shares, engine), traces, order, masks == "on", seed))
+    if listing:
+        click.echo("\n".join([SIGN, *(g.name for g in _gadgets(["*"], outcome.request.config))]))
+        return
+    if not names and not recording:
+        raise click.UsageError("Missing argument 'NAME'.")
+    if SIGN in names and not recording and (order == 2 or port):
+        raise HoodError("sign is tested in simulation and at first order only: name a gadget")
+    if fences and (recording or port or masks == "off" or not images.checkout()):
+        raise HoodError("--fences needs a checkout, the emulator, and masks on")
+    if recording and port:
+        raise HoodError("--from and --port are two sources of traces: give one")
+    if not no_plots:
+        _check_folder(out)
+
+    if recording:
+        from hood.leakage import recorded
+
+        _test_recorded(outcome, recording.absolute().stem, *recorded.load(recording))
+    else:
+        for gadget in _gadgets([name for name in names if name != SIGN], outcome.request.config):
+            if port:
+                _capture(outcome, gadget, port, baud, timeout)
+            else:
+                _test_gadget(outcome, gadget, fences)
+        if SIGN in names:
+            _test_signer(outcome)
+    if not no_plots:
+        outcome.write(out)
+    if outcome.failed:
+        raise Negative(f"leakage found in {', '.join(dict.fromkeys(outcome.failed))}")

@@ -12,6 +12,7 @@ from elftools.common.exceptions import ELFError
 from elftools.dwarf.compileunit import CompileUnit
 from elftools.dwarf.dwarfinfo import DWARFInfo
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import Symbol as Entry
 from elftools.elf.sections import SymbolTableSection
 
 from hood.errors import HoodError
@@ -49,10 +50,14 @@ class Image:
         ]
 
     @cached_property
-    def all_symbols(self) -> list[Symbol]:
+    def _symbol_table(self) -> list[Entry]:
         table = self._elf.get_section_by_name(".symtab")
+        return list(table.iter_symbols()) if isinstance(table, SymbolTableSection) else []
+
+    @cached_property
+    def all_symbols(self) -> list[Symbol]:
         symbols = []
-        for entry in table.iter_symbols() if isinstance(table, SymbolTableSection) else ():
+        for entry in self._symbol_table:
             kind, binding = entry["st_info"]["type"], entry["st_info"]["bind"]
             if (
                 entry.name[:1] not in "$"
@@ -128,14 +133,30 @@ class Image:
             return None
         return self._dwarf.get_CU_at(self._units[index][2])
 
+    @cached_property
+    def _stretches(self) -> list[tuple[int, str]]:
+        """(address, source file) of each stretch of code.
+
+        The symbol table groups their marks by object. That covers a section without line
+        information, which the assembler leaves when one macro call opens two.
+        """
+        objects: list[list[int]] = [[]]
+        for entry in self._symbol_table:
+            if entry["st_info"]["type"] == "STT_FILE":
+                objects.append([])
+            elif entry.name.startswith("$t"):
+                objects[-1].append(entry["st_value"] & ~1)
+        stretches = []
+        for starts in objects:
+            unit = next(filter(None, map(self._unit_at, starts)), None)
+            name = unit.get_top_DIE().attributes["DW_AT_name"].value.decode() if unit else ""
+            stretches += [(start, name and posixpath.normpath(name)) for start in starts]
+        return sorted(stretches)
+
     def source_file(self, address: int) -> str:
         """The file that was compiled or assembled to give this address, or "" if unknown."""
-        unit = self._unit_at(address)
-        return (
-            posixpath.normpath(unit.get_top_DIE().attributes["DW_AT_name"].value.decode())
-            if unit
-            else ""
-        )
+        index = bisect.bisect_right(self._stretches, address, key=lambda s: s[0]) - 1
+        return self._stretches[index][1] if index >= 0 else ""
 
     def source_line(self, address: int) -> str:
         """`file:line`, or the symbol and offset if the program has no line table."""

@@ -92,15 +92,15 @@ class Finding:
 class Report:
     traces: int  # in each class
     comparisons: int = 0
-    samples: int = 0  # in the longest trace
+    samples: int = 0  # in a trace of the first comparison
     tests: int = 0
     threshold: float = statistics.MIN_THRESHOLD
     largest: float = 0.0  # |t|, in the first run
     unconfirmed: int = 0  # crossed the threshold in the first run only
     findings: list[Finding] = field(default_factory=list)  # in the order of execution
     residue: list[str] = field(default_factory=list)  # what still held a share after the return
-    # For the plots. The curves are of the comparison with the largest |t|: the greatest |t| in each
-    # of a number of equal stretches of the trace.
+    # For the plots: the worst comparison of the usual length, or any worse one that leaks. A curve
+    # has the greatest |t| in each of a number of equal stretches of its trace.
     scenario: str = ""
     curve_samples: int = 0
     curves: dict[str, list[float]] = field(default_factory=dict)
@@ -179,9 +179,17 @@ def _summarise(
     report.tests = sum(int(np.count_nonzero(t)) for each in scores for t in each.values())
     report.threshold = statistics.threshold(report.tests)
     if comparisons:
-        worst, its = max(zip(comparisons, scores, strict=True), key=lambda pair: _largest(pair[1]))
-        report.samples = max(len(comparison.fixed.schedule) for comparison in comparisons)
-        report.largest, report.scenario = _largest(its), worst.label
+        report.samples, report.largest = (
+            len(comparisons[0].fixed.schedule),
+            max(map(_largest, scores)),
+        )
+        shown = [
+            (comparison, each)
+            for comparison, each in zip(comparisons, scores, strict=True)
+            if len(comparison.fixed.schedule) == report.samples or _largest(each) > report.threshold
+        ]
+        worst, its = max(shown, key=lambda pair: _largest(pair[1]))
+        report.scenario = worst.label
         report.curve_samples = len(worst.fixed.schedule)
         for test, t in its.items():
             if test == "pair":  # drawn at the later sample

@@ -68,8 +68,9 @@ def jobs() -> Iterator[Job]:
         yield from (Job(kind, gadget.name, config) for kind in kinds)
 
 
-def summary(library: Library, report: Report) -> Result:
-    described = [sources.describe(library.image, library.config, f) for f in report.findings[:20]]
+def summary(library: Library | None, report: Report) -> Result:
+    """The report in plain types, with its first findings in words. No library: recorded traces."""
+    described = [sources.describe(library, finding) for finding in report.findings[:20]]
     fields = dataclasses.asdict(dataclasses.replace(report, findings=[]))
     return fields | {"findings": described, "leaks": len(report.findings)}
 
@@ -96,8 +97,7 @@ def _run_signer(job: Job) -> Result:
         covered = coverage(job.config, LOGN[job.config.engine])
         return {
             "findings": [
-                f"{sources.locate(library.image, job.config, address)}: {what}"
-                for address, what in report.findings
+                f"{sources.locate(library, address)}: {what}" for address, what in report.findings
             ],
             "instructions": report.instructions,
             "unmaskings": sum(report.unmaskings.values()),

@@ -10,7 +10,13 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
 from elftools.elf.sections import SymbolTableSection
 
+from hood import images
 from hood.emulator import Image, Library
+
+
+@functools.cache
+def _objects(config: images.Config) -> Path:
+    return Path(images.make("print-object-folder", *config.settings).strip())
 
 
 @functools.cache
@@ -36,7 +42,6 @@ def of_profile(library: Library) -> str:
     image, digest = library.image, hashlib.sha256()
     ran = library.profile()
     files = {image.source_file(f.address) for f in image.functions if f.name in ran}
-    for path in sorted(image.path.parent / f"{file}.o" for file in files):
-        if path.is_file():  # the C library's and the harness's are not there
-            digest.update(_object_digest(image, path))
+    for file in sorted(file for file in files if file.startswith(("asm/", "c/"))):
+        digest.update(_object_digest(image, _objects(library.config) / f"{file}.o"))
     return digest.hexdigest()

@@ -1,4 +1,4 @@
-"""The two plots of a report: |t| along the trace, and the largest |t| against the number of traces."""
+"""A report's two plots: |t| along the trace, and the largest |t| against the number of traces."""
 
 import io
 from collections.abc import Mapping

@@ -81,7 +81,7 @@ def _read(path: Path) -> Any:
 
 
 def load(path: Path) -> tuple[Array, Array]:
-    """(traces, labels), from a folder with traces.npy and labels.npy, or an .npz with those arrays."""
+    """From a folder with traces.npy and labels.npy, or from an .npz with those two arrays."""
     if path.is_dir():
         return _read(path / "traces.npy"), _read(path / "labels.npy")
     archive = _read(path)

@@ -24,7 +24,8 @@ from hood.leakage.lockstep import LANES, Divergence, Lanes, Lockstep, Schedule
 from hood.leakage.signing import Signing, is_declassifying, is_running
 
 LOGN = {"exact": 2, "fast": 3}  # the least at which every routine runs
-TESTS = ("key", "sampler", "generators")
+TITLES = {"key": "the key", "sampler": "the sampler's randomness", "generators": "its generators"}
+TESTS = tuple(TITLES)
 
 _RANDOM_KEYS = 32  # the random class draws from so many, and masks each draw afresh
 _KEY_WORDS = 8
@@ -43,8 +44,8 @@ class _Secrets:
     """How one class of traces gets its secrets."""
 
     fixed_key: bool = True
-    # "fixed"; "random"; or "alike", in which the shares' generators have one key. Nothing is patched
-    # after them then, so that class alone tests the generators' own transitions.
+    # "fixed"; "random"; or "alike", in which the shares' generators have one key. Their output is
+    # not patched then, so that class alone tests the generators' own transitions.
     sampler: str = "fixed"
 
 
@@ -131,7 +132,7 @@ class SignerTest:
         return self._rng.integers(0, 2**32, (count, LANES), np.uint32)
 
     def _place_key(self, fixed: bool) -> None:
-        """Every key is given the fixed key's public part, which only the final verification reads."""
+        """Every key has the fixed key's public part, which only the final verification uses."""
         words = self.signing.plane_words
         chosen = (
             np.zeros(LANES, int)

@@ -115,7 +115,7 @@ def on_return(library: Library, callback: Callable[[], None]) -> None:
 
 
 def is_declassifying(library: Library, return_address: int) -> bool:
-    """hood_shares_collapse also serves conversions, which apply it to a value that is still masked."""
+    """Conversions also call hood_shares_collapse, on a value that is still under a mask."""
     caller = library.image.function_at(return_address)
     return caller is not None and caller.name.startswith("hood_declassify_")
 

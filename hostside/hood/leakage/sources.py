@@ -1,7 +1,7 @@
 """From an address to its source: the line of the instruction, and each macro call around it.
 
-The line table gives only the outermost line. In a checkout, the file is assembled again with a label
-before and after every statement, macro bodies included, and the labels' nesting gives the rest.
+The line table gives only the outermost line. In a checkout, the file is assembled again with labels
+around every statement, macro bodies included, and the labels' nesting gives the rest.
 """
 
 import functools
@@ -17,7 +17,7 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from hood import images
-from hood.emulator import Image
+from hood.emulator import Image, Library
 from hood.leakage.assess import Finding
 
 _MARK = ".macro HOOD_MARK kind, index\nhood_mark_\\kind\\()_\\index\\()_\\@:\n.endm\n"
@@ -95,9 +95,10 @@ def statements(image: Image, config: images.Config, file: str) -> list[Statement
     return found
 
 
-def locate(image: Image, config: images.Config, address: int) -> str:
+def locate(library: Library, address: int) -> str:
     """`file:line: instruction`, then the macro calls that led there."""
-    around = statements(image, config, image.source_file(address))
+    image = library.image
+    around = statements(image, library.config, image.source_file(address))
     exact = [s for s in around if s.start <= address < s.end]
     if not exact:
         return f"{image.source_line(address)}: {image.instruction(address)}"
@@ -106,11 +107,15 @@ def locate(image: Image, config: images.Config, address: int) -> str:
     return f"{inner.line}{callers}: {inner.text} [{image.instruction(address)}]"
 
 
-def describe(image: Image, config: images.Config, finding: Finding) -> str:
+def describe(library: Library | None, finding: Finding) -> str:
+    """Without a library, the finding is in recorded traces."""
+
+    def place(address: int) -> str:
+        return locate(library, address) if library else f"sample {address}"
+
     what = f"{finding.channel} differs between traces"
     if finding.test != "differs":
-        what = f"{finding.channel}, {finding.test}, t = {finding.t:.1f}"
-    text = f"{locate(image, config, finding.address)}\n    {what} ({finding.scenario})"
+        what = f"{finding.channel}, {finding.test}, t = {finding.t:.1f} ({finding.scenario})"
     if finding.partner:
-        text += f"\n    paired with the {finding.partner[1]} at {locate(image, config, finding.partner[0])}"
-    return text
+        what += f"\n    paired with {place(finding.partner[0])} ({finding.partner[1]})"
+    return f"{place(finding.address)}\n    {what}"

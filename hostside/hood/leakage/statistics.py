@@ -28,7 +28,7 @@ def variance_estimate(sums: NDArray[np.generic], n: int) -> Estimate:
     square = m1 * m1
     variance = m2 - square
     fourth = m4 - 4 * m1 * m3 + square * (6 * m2 - 3 * square)
-    # The second term is exact for a sample variance, and keeps two-valued samples from dividing by 0.
+    # A sample variance has the second term too. It alone remains for a fair coin.
     spread = np.maximum(fourth - variance * variance, 0) / n + 2 * (variance / n) ** 2
     return variance, spread
 

@@ -79,7 +79,7 @@ typedef struct {
     uint16_t *power;              /* one sample for each cycle from power_start */
     uint64_t power_start, power_size;
     uint32_t buses[8];
-    uint32_t pool, pool_words; /* the mask pool, which the taint engine watches */
+    uint32_t pool, pool_words;  /* the mask pool, which the taint engine watches */
     bool fresh[MAX_POOL_WORDS]; /* made by the generator, and not yet handed out */
     const Insn *previous;
     Region *recent[256]; /* by an address's top byte */

@@ -125,7 +125,9 @@ static void watch_draw(Engine *e, uint32_t unused_bytes)
     uint32_t before;
 
     machine_load(&e->m, e->m.pool, 4, &before);
-    for (uint32_t k = unused_bytes / 4; k < before / 4 && k < e->m.pool_words; k++) {
+    /* One store may stand for a refill and a draw, so fresh words above the old count go too. */
+    for (uint32_t k = unused_bytes / 4; k < e->m.pool_words && (k < before / 4 || e->m.fresh[k]);
+         k++) {
         if (!e->m.fresh[k]) {
             refuse(e, USE_TWICE);
         }
