@@ -1,17 +1,15 @@
 """The masked sampler behind plain Python values, and a plain sampler to compare it with."""
 
 import hashlib
-import math
 import struct
 
 from hood.gadgets import sampler as plain
-from hood.gadgets.spec import B32, B64, Boolean, Struct
+from hood.gadgets.source import SAMPLE
+from hood.gadgets.spec import B32, B64, Boolean
 from hood.gadgets.symmetric import falcon_chacha20
 
-SAMPLE = Struct(Boolean(32, signed=True), B64, B64)
 STREAM_BYTES = 512
 SIGMA_MAX = 1.8205
-BASE_WEIGHT = plain.number(0x3FC34F8BC183BBC2)  # the reference's 1 / (2 * 1.8205^2)
 
 
 class Masked:
@@ -50,9 +48,7 @@ class Masked:
     def sample(self, mu):
         """(z, energy)."""
         assert self.attempt(mu) == 0
-        z = self.backend.get(SAMPLE.fields[0], self.result)
-        first = self.result + (B32.size(self.backend.shares) + 7) // 8 * 8
-        value, energy = self.backend.get(Boolean(64, 2), first)
+        value, energy, z = self.backend.get(SAMPLE, self.result)
         assert plain.number(value) == z
         return z, plain.number(energy)
 
@@ -90,13 +86,10 @@ class Plain:
         return False
 
     def sample(self, mu, inverse_sigma, sigma_min):
-        floor = math.floor(mu)
         while True:
             sign, uniform = divmod(self.read(10), 2**72)
             z0 = plain.base_sample(uniform)
-            z = 1 + z0 if sign & 1 else -z0
-            distance = z - (mu - floor)
-            energy = distance * distance * (inverse_sigma * inverse_sigma / 2)
+            z, energy = plain.proposal(z0, sign & 1, mu, inverse_sigma * inverse_sigma / 2)
             scale = plain.exp_operand(inverse_sigma * sigma_min)
-            if self.accepts(plain.threshold(energy - z0 * z0 * BASE_WEIGHT, scale)):
-                return floor + z, energy
+            if self.accepts(plain.threshold(energy - z0 * z0 * plain.BASE_WEIGHT, scale)):
+                return z, energy

@@ -14,9 +14,9 @@ typedef struct {
 } hood_sampler_leaf;
 
 typedef struct {
-    hood_b32 integer; /* z, in two's complement */
     hood_b64 value;   /* z, a binary64 */
     hood_b64 energy;  /* (z - mu)^2 / (2 sigma^2), a binary64; may be zero */
+    hood_b32 integer; /* z, in two's complement */
 } hood_sample;
 
 /* inverse_sigma and sigma_min are binary64, with sigma_min <= sigma < 1.8205. */
@@ -25,6 +25,7 @@ void hood_sampler_prepare(hood_sampler_leaf *leaf, const hood_b64 *inverse_sigma
 
 /* Draws z from the discrete Gaussian of the leaf's sigma, centred on the binary64 mu, |mu| < 2^30.
  * Returns 0, or a negative error after HOOD_SAMPLER_MAX_TRIES rejections, which takes a fault.
+ * A centre of -0 counts as 0, as with hardware doubles.
  * Inputs out of range give a wrong sample or that error, nothing worse. The caller wipes the leaf
  * and the sample. */
 int hood_sampler_z(hood_sample *sample, const hood_sampler_leaf *leaf, const hood_b64 *mu,

@@ -1,6 +1,7 @@
 """The base sampler, ApproxExp and BerExp's threshold, and the gadgets that only they use."""
 
 import functools
+import math
 import operator
 import struct
 from collections.abc import Sequence
@@ -27,6 +28,7 @@ EXP_COEFFICIENTS = (
 # fmt: on
 LN2, INVERSE_LN2 = 0.6931471805599453, 1.4426950408889634
 SIGMA_MIN = 1.2778336969128337  # of Falcon-512
+BASE_WEIGHT = 0.15086504887537272  # 1 / (2 * 1.8205^2), as the reference rounds it
 SIGN_BIT = 19
 LOOKUP_ROWS = 21
 
@@ -41,6 +43,18 @@ def number(pattern: int) -> float:
 
 def base_sample(uniform: int) -> int:
     return sum(uniform < row for row in RCDT)
+
+
+def decode_candidate(one_hot: int) -> tuple[int, int]:
+    """(z0, b)."""
+    return (one_hot % 2**SIGN_BIT).bit_length() - 1, one_hot >> SIGN_BIT
+
+
+def proposal(z0: int, sign: int, mu: float, weight: float) -> tuple[int, float]:
+    """A candidate's sample, and its energy."""
+    floor, step = math.floor(mu), 1 + z0 if sign else -z0
+    distance = step - (mu - floor)
+    return floor + step, distance * distance * weight
 
 
 def exp_operand(x: float) -> int:
@@ -59,7 +73,7 @@ def threshold(x: float, scale: int) -> int:
     return (2 * horner(exp_operand(x - s * LN2), scale) - 1 & LANE) >> min(s, 63)
 
 
-def _batch(slices: Sequence[int]) -> list[int]:
+def base_batch(slices: Sequence[int]) -> list[int]:
     return [1 << base_sample(v % 2**72) | (v >> 72) << SIGN_BIT for v in transpose(slices)]
 
 
@@ -70,15 +84,15 @@ def _random_batch(rng: Random) -> tuple[list[int]]:
 
 
 def _integers(candidate: int) -> tuple[int, int]:
-    z0 = (candidate % 2**SIGN_BIT).bit_length() - 1
-    return (z0 if candidate >> SIGN_BIT else ~z0 & WORD), z0 * z0
+    z0, sign = decode_candidate(candidate)
+    return (z0 if sign else ~z0 & WORD), z0 * z0
 
 
 def _lookup(rows: int, table: Sequence[int]) -> int:
     return functools.reduce(operator.xor, (v * (rows >> i & 1) for i, v in enumerate(table)))
 
 
-def _leaf(inverse_sigma: int, sigma_min: int) -> tuple[int, int]:
+def leaf(inverse_sigma: int, sigma_min: int) -> tuple[int, int]:
     inverse = number(inverse_sigma)
     return bits(inverse * inverse / 2), exp_operand(inverse * number(sigma_min))
 
@@ -118,7 +132,7 @@ GADGETS = [
     Gadget(
         "base_sample",
         args=(Out("one_hot", Boolean(32, 32)), In("slices", Boolean(32, 73))),
-        reference=_batch,
+        reference=base_batch,
         random=_random_batch,
         fixed=(([0] * 73,), ([WORD] * 73,), (transpose(RCDT + RCDT[:14], 73),)),
     ),
@@ -158,20 +172,9 @@ GADGETS = [
     Gadget(
         "sampler_prepare",
         args=(Out("leaf", Struct(B64, A128)), In("inverse_sigma", B64), Public("sigma_min", 64)),
-        reference=_leaf,
+        reference=leaf,
         random=lambda rng: (bits(1 / rng.uniform(SIGMA_MIN, 1.8205)), bits(SIGMA_MIN)),
         fixed=[(bits(1 / sigma), bits(SIGMA_MIN)) for sigma in (1.278, 1.6, 1.82)],
         engines=("exact",),
     ),
 ]
-
-_NEEDS_SOURCE = "takes a source, whose state decides the path: see tests/sampler and the signer's"
-EXEMPT = {
-    "hood_b32_gather_share": "moves one share of the fresh source, and never sees another",
-    "hood_ber_exp": _NEEDS_SOURCE,
-    "hood_sampler_z": _NEEDS_SOURCE,
-    **{
-        f"hood_source_{step}": _NEEDS_SOURCE
-        for step in ("salt", "begin", "attempt", "candidate", "accept", "accept_fixed", "wipe")
-    },
-}

@@ -1,0 +1,159 @@
+"""The two sources and SamplerZ, started from states in which every case takes the same path.
+
+A fresh source's generators are laid out as if their keys were shares. At two shares the value zero
+then makes them equal, and so fixes every word that they produce together at zero.
+"""
+
+import struct
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from hood.gadgets import sampler
+from hood.gadgets.sampler import LANE, SIGMA_MIN, SIGN_BIT, bits, number
+from hood.gadgets.slices import WORD, words
+from hood.gadgets.spec import A64, B32, B64, Boolean, Case, Clear, Gadget, In, InOut, Out, Struct
+from hood.gadgets.words import A128
+
+# c/falcon/common/hood_source.h. Replay's generators follow, but these calls do not reach them.
+FRESH = Struct(Boolean(32, 10, planes=True), Boolean(32, 64), Boolean(32, 32), Clear(32, 2))
+REPLAY = Struct(Boolean(32, 128), Clear(32, 3), Boolean(32, 32))
+SAMPLE = Struct(B64, B64, Boolean(32, signed=True))
+
+_ONE = 2**61
+_START = 3  # in replay's stream
+_NO_KEY, _NO_BATCH = [0] * 10, [0] * 32
+
+
+def _fresh(coin: int = 0, candidate: int = 0) -> Case:
+    """A source that will give this coin and this candidate, again and again."""
+    return _NO_KEY, [coin & WORD, coin >> 32] * 32, [candidate] * 32, [0, 0]
+
+
+def _exhausted(keys: Sequence[int]) -> Case:
+    return keys, [0] * 64, _NO_BATCH, [64, 32]
+
+
+def _replay(stream: bytes) -> Case:
+    return struct.unpack("<128I", stream), [_START, 32, 0], _NO_BATCH
+
+
+def _coin(source: Case) -> int:
+    return int(source[1][0] | source[1][1] << 32)
+
+
+def _is_candidate(_: Case, results: Any) -> bool:
+    source, candidate = results
+    return bool(candidate == source[2][0] and (candidate % 2**SIGN_BIT).bit_count() == 1)
+
+
+def _is_the_streams_candidate(case: Case, results: Any) -> bool:
+    draw = int.from_bytes(struct.pack("<128I", *case[0][0])[_START:][:10], "little")
+    expected = sampler.base_sample(draw % 2**72), draw >> 72 & 1
+    return sampler.decode_candidate(results[1]) == expected
+
+
+def _untied(rng: Random) -> Case:
+    byte, digit = rng.sample(range(256), 2)
+    return _replay(bytes([byte]) * 512), digit << 56 | rng.getrandbits(56)
+
+
+def _sampler_case(sigma: float, mu: float, z0: int, sign: int, coin: int) -> Case:
+    """With z0 below 10 the threshold is above 2^32, so a smaller coin accepts at once."""
+    leaf = sampler.leaf(bits(1 / sigma), bits(SIGMA_MIN))
+    return leaf, bits(mu), _fresh(coin, 1 << z0 | sign << SIGN_BIT)
+
+
+def _is_the_sample(case: Case, results: Any) -> bool:
+    (weight, _), mu, source = case
+    value, energy, z = results[0]
+    expected = sampler.proposal(*sampler.decode_candidate(source[2][0]), number(mu), number(weight))
+    return (z, number(energy)) == expected and number(value) == z
+
+
+def _comparison(name: str, below: Any, **fields: Any) -> Gadget:
+    """The classes of a leakage test agree on the verdict, which is `below(source, bound)`."""
+    return Gadget(
+        name,
+        reference=below,
+        accept=lambda case, results: bool(results[1] & 0xFF) == bool(below(*case)),
+        returns=True,
+        declassifies=True,
+        **fields,
+    )
+
+
+GADGETS = [
+    Gadget(
+        "source_candidate",
+        args=(InOut("source", FRESH), Out("candidate", B32)),
+        reference=None,
+        accept=_is_candidate,
+        random=lambda rng: (_exhausted(words(rng, 10)),),
+        fixed=((_exhausted(_NO_KEY),),),
+    ),
+    _comparison(
+        "source_accept",
+        lambda source, threshold: _coin(source) < threshold,
+        args=(InOut("source", FRESH), In("threshold", B64)),
+        random=lambda rng: (_fresh(rng.getrandbits(64)), rng.getrandbits(64)),
+        fixed=[(_fresh(c), t) for c, t in ((0, 0), (0, 1), (LANE, LANE), (LANE - 1, LANE))],
+    ),
+    _comparison(
+        "source_accept_fixed",
+        lambda source, probability: _coin(source) % _ONE < probability,
+        args=(InOut("source", FRESH), In("probability", A64)),
+        random=lambda rng: (_fresh(rng.getrandbits(64)), rng.randrange(-9, _ONE + 9)),
+        fixed=[
+            (_fresh(c), p) for c, p in ((0, 0), (0, 1), (0, -1), (LANE, _ONE), (LANE, _ONE - 1))
+        ],
+    ),
+    Gadget(
+        "replay_candidate",
+        args=(InOut("source", REPLAY), Out("candidate", B32)),
+        reference=None,
+        accept=_is_the_streams_candidate,
+        random=lambda rng: (_replay(rng.randbytes(512)),),
+        fixed=((_replay(bytes(512)),), (_replay(b"\xff" * 512),)),
+        source="replay",
+        function="hood_source_candidate",
+    ),
+    _comparison(
+        "replay_accept",
+        lambda source, threshold: source[0][0] & 0xFF < threshold >> 56,
+        args=(InOut("source", REPLAY), In("threshold", B64)),
+        random=_untied,
+        fixed=((_replay(bytes(512)), LANE), (_replay(b"\xff" * 512), 0)),
+        source="replay",
+        function="hood_source_accept",
+    ),
+    Gadget(
+        "sampler_z",
+        args=(
+            Out("sample", SAMPLE),
+            In("leaf", Struct(B64, A128)),
+            In("mu", B64),
+            InOut("source", FRESH),
+        ),
+        reference=None,
+        accept=_is_the_sample,
+        random=lambda rng: _sampler_case(
+            rng.uniform(SIGMA_MIN + 1e-9, 1.82),
+            rng.uniform(-900, 900),
+            rng.randrange(10),
+            rng.getrandbits(1),
+            rng.getrandbits(32),
+        ),
+        fixed=(_sampler_case(1.5, 0.0, 0, 0, 0), _sampler_case(1.28, -91.9, 3, 1, WORD)),
+        engines=("exact",),
+    ),
+]
+
+EXEMPT = {
+    "hood_b32_gather_share": "sees one share only; source_candidate runs it on each",
+    "hood_ber_exp": "ber_exp_threshold, then source_accept; sampler_z runs it",
+    "hood_source_salt": "the salt is public",
+    "hood_source_begin": "seeds each generator apart; replay's seed arrives in the clear",
+    "hood_source_attempt": "sets public cursors; replay's copies lanes out of masked_keccak",
+    "hood_source_wipe": "stores zeros",
+}
