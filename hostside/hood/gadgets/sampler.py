@@ -6,9 +6,25 @@ import operator
 import struct
 from collections.abc import Sequence
 from random import Random
+from typing import Any
+
+import numpy as np
 
 from hood.gadgets.slices import WORD, transpose, words
-from hood.gadgets.spec import A64, B32, B64, Boolean, Clear, Gadget, In, Out, Public, Struct
+from hood.gadgets.spec import (
+    A64,
+    B32,
+    B64,
+    Boolean,
+    Bytes,
+    Clear,
+    Gadget,
+    In,
+    Layout,
+    Out,
+    Public,
+    Words,
+)
 from hood.gadgets.words import A128
 
 LANE = 2**64 - 1
@@ -31,6 +47,27 @@ SIGMA_MIN = 1.2778336969128337  # of Falcon-512
 BASE_WEIGHT = 0.15086504887537272  # 1 / (2 * 1.8205^2), as the reference rounds it
 SIGN_BIT = 19
 LOOKUP_ROWS = 21
+
+
+class _Leaf(Layout):
+    """hood_sampler_leaf: a weight and a scale."""
+
+    def size(self, shares: int) -> int:
+        return B64.size(shares) + A128.size(shares)
+
+    def flatten(self, value: Any) -> list[int]:
+        return B64.flatten(value[0]) + A128.flatten(value[1])
+
+    def encode(self, plain: Words, shares: int, rng: np.random.Generator | None) -> Bytes:
+        weight, scale = plain[:, :1], plain[:, 1:]
+        return np.hstack([B64.encode(weight, shares, rng), A128.encode(scale, shares, rng)])
+
+    def decode(self, memory: bytes, shares: int) -> Any:
+        split = B64.size(shares)
+        return B64.decode(memory[:split], shares), A128.decode(memory[split:], shares)
+
+
+LEAF = _Leaf()
 
 
 def bits(value: float) -> int:
@@ -171,7 +208,7 @@ GADGETS = [
     ),
     Gadget(
         "sampler_prepare",
-        args=(Out("leaf", Struct(B64, A128)), In("inverse_sigma", B64), Public("sigma_min", 64)),
+        args=(Out("leaf", LEAF), In("inverse_sigma", B64), Public("sigma_min", 64)),
         reference=leaf,
         random=lambda rng: (bits(1 / rng.uniform(SIGMA_MIN, 1.8205)), bits(SIGMA_MIN)),
         fixed=[(bits(1 / sigma), bits(SIGMA_MIN)) for sigma in (1.278, 1.6, 1.82)],

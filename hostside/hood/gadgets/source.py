@@ -13,7 +13,6 @@ from hood.gadgets import sampler
 from hood.gadgets.sampler import LANE, SIGMA_MIN, SIGN_BIT, bits, number
 from hood.gadgets.slices import WORD, words
 from hood.gadgets.spec import A64, B32, B64, Boolean, Case, Clear, Gadget, In, InOut, Out, Struct
-from hood.gadgets.words import A128
 
 # c/falcon/common/hood_source.h. Replay's generators follow, but these calls do not reach them.
 FRESH = Struct(Boolean(32, 10, planes=True), Boolean(32, 64), Boolean(32, 32), Clear(32, 2))
@@ -131,7 +130,7 @@ GADGETS = [
         "sampler_z",
         args=(
             Out("sample", SAMPLE),
-            In("leaf", Struct(B64, A128)),
+            In("leaf", sampler.LEAF),
             In("mu", B64),
             InOut("source", FRESH),
         ),
