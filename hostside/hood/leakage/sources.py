@@ -44,7 +44,8 @@ def _compiler(config: images.Config) -> list[str]:
 
 def _marked(source: str) -> tuple[str, list[tuple[str, str]]]:
     """Preprocessed source with marks, and the (line, text) that each mark's index stands for."""
-    output, statements, file, number = [_MARK], [], "", 0
+    statements: list[tuple[str, str]] = []
+    output, file, number = [_MARK], "", 0
     for line in source.splitlines():
         if marker := _LINE_MARKER.match(line):
             file, number = marker[2], int(marker[1])

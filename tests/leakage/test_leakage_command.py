@@ -1,0 +1,123 @@
+"""`hood leakage` and `make leakage`, as a user meets them."""
+
+import numpy as np
+import pytest
+
+from hood import cli
+from hood.emulator import Library
+from hood.images import Config
+from hood.leakage import campaign, fingerprint, page
+from hood.leakage.campaign import FENCES, FIRST, MASKS_OFF, SECOND, Job
+
+
+@pytest.fixture
+def leakage(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        status = cli.run(["leakage", *map(str, arguments)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_a_sound_gadget_gives_a_report_and_a_plot(leakage, tmp_path):
+    status, out, err = leakage("b32_and", "--traces", 1000, "--out", "new/folder")
+    assert (status, err) == (0, "") and "no leak found" in out and "1,024 traces" in out
+    assert (tmp_path / "new/folder/b32_and.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / "new/folder/report.txt").read_text() in out
+
+
+@pytest.mark.parametrize("control", [("--masks", "off"), ("--order", "2")])
+def test_a_leak_gives_status_one_and_a_source_line(leakage, tmp_path, control):
+    status, out, err = leakage("b32_and", "--traces", 4000, "--no-plots", *control)
+    assert (status, err) == (1, "hood: leakage found in b32_and\n")
+    assert "LEAK" in out and "hood_b32_and.S:" in out and not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("", "NAME"),
+        ("fpr_ad", "did you mean fpr_add"),
+        ("fx_mul", "--engine fast"),
+        ("fpr_add --engine fast --shares 3", "two shares only"),
+        ("fpr_add --traces 0", "--traces"),
+        ("sign --order 2", "first order only"),
+        ("fpr_add --out file/below", "not a writable directory"),
+        ("--from absent.npz", "No such file"),
+        ("--from file", "not a NumPy file"),
+    ],
+)
+def test_bad_input_gives_status_two_and_one_line(leakage, tmp_path, arguments, cause):
+    (tmp_path / "file").write_text("text")
+    status, _, err = leakage(*arguments.split())
+    assert status == 2 and cause in err and err.count("\n") == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def recording(leak):
+    """Noise on a large offset. Samples 20 and 31 are two shares of a bit, which is 0 if fixed."""
+    rng = np.random.default_rng(1)
+    labels, mask, secret = rng.integers(0, 2, (3, 8000))
+    traces = rng.normal(1000, 0.3, (8000, 50))
+    traces[:, 20] += mask
+    traces[:, 31] += mask ^ (secret & labels)
+    traces[:, 40] += leak * (secret & labels)
+    return {"traces": traces.astype(np.float32), "labels": labels}
+
+
+def test_recorded_traces_are_judged_alike(leakage, tmp_path):
+    np.savez("masked.npz", **recording(leak=0))
+    (tmp_path / "leaky").mkdir()
+    for name, array in recording(leak=0.3).items():
+        np.save(f"leaky/{name}.npy", array)
+    assert leakage("--from", "masked.npz")[0] == 0
+    status, out, _ = leakage("--from", "masked.npz", "--order", 2, "--no-plots")
+    assert status == 1 and "sample 31" in out and "paired with sample 20" in out
+    status, out, _ = leakage("--from", "leaky", "--no-plots")
+    assert status == 1 and "LEAK in 1 places" in out and "sample 40" in out
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"labels": np.zeros(8000)}, "at least 256"),
+        ({"labels": np.zeros(7)}, "labels must be 8000"),
+        ({"traces": np.zeros(8000)}, "two-dimensional"),
+        ({"traces": np.full((8000, 3), np.nan)}, "finite"),
+    ],
+)
+def test_a_bad_recording_is_refused(leakage, change, cause):
+    np.savez("bad.npz", **recording(leak=0) | change)
+    status, _, err = leakage("--from", "bad.npz")
+    assert status == 2 and cause in err
+
+
+def test_a_campaign_resumes_and_its_page_shows_what_was_not_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(campaign, "GADGET_TRACES", 512)
+    monkeypatch.setattr(campaign, "CONTROL_TRACES", 2048)
+    jobs = [Job(kind, "b32_and", Config()) for kind in (FIRST, MASKS_OFF, SECOND, FENCES)]
+    assert campaign.result(jobs[0], tmp_path, run=False) is None
+    done = {job: campaign.result(job, tmp_path) for job in jobs}
+    assert [campaign.problems(job, found) for job, found in done.items()] == [[]] * 4
+    assert campaign.result(jobs[0], tmp_path, run=False) == done[jobs[0]]
+    assert campaign.problems(jobs[0], done[jobs[1]]) and campaign.problems(jobs[1], done[jobs[0]])
+
+    page.write(tmp_path, dict.fromkeys(campaign.jobs()) | done)
+    lines = (tmp_path / "leakage.md").read_text().splitlines()
+    cells = next(line for line in lines if "`b32_and`" in line).split(" | ")
+    assert " / " in cells[3] and cells[4:6] == ["not run"] * 2 and " of " in cells[8]
+    assert any("have not been run on the present code" in line for line in lines)
+
+
+def test_the_fingerprint_follows_the_code_that_ran_wherever_it_was_linked():
+    def digest(config, symbol):
+        library = Library(config)
+        library.start_profile()
+        library.call(symbol, *[library.alloc(64)] * 3)
+        return fingerprint.of_profile(library)
+
+    exact = digest(Config(2), "hood_b32_xor")
+    assert digest(Config(2, "fast"), "hood_b32_xor") == exact
+    assert exact not in (digest(Config(3), "hood_b32_xor"), digest(Config(2), "hood_b64_xor"))
