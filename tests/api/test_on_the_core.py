@@ -4,11 +4,14 @@ import itertools
 
 import pytest
 
+from hood.emulator import Library
 from hood.emulator.binding import HOST_ADDRESS
 from hood.emulator.library import RAM, STACK_SIZE
+from hood.images import Config
 from support.api import ENTROPY, FAULT, OK, PADDED, Api, keypair, verifies
 from support.build import configurations
 
+KEYPAIR_WORKSPACE_BYTES = 50 * 512 + 256
 CYCLES_IN_10_MS = 1_680_000
 CONFIGURATIONS = [
     pytest.param(engine, shares, marks=[pytest.mark.long] * (shares > 2))
@@ -81,6 +84,16 @@ def test_no_entry_point_leaves_a_share_or_a_mask(engine, shares, degree):
     assert leftovers(api, lambda: api.load(saved)) == (OK, [])
     assert leftovers(api, lambda: api.sign(b"", PADDED)[0]) == (OK, [])
     assert arm.read(RAM, STACK_SIZE).count(0) > STACK_SIZE - 200  # just the entry's own frames
+
+
+def test_a_plain_pair_leaves_nothing_and_takes_32_kib(engine):
+    api = Api(Library(Config(engine=engine)), workspace_bytes=KEYPAIR_WORKSPACE_BYTES)
+    arm = api.core
+    arguments = arm.alloc(897), arm.alloc(1281), 512, api.workspace
+
+    assert leftovers(api, lambda: api.call("hood_keypair", *arguments)) == (OK, [])
+    statics = arm.image.address("harness_heap") - RAM - STACK_SIZE
+    assert api.workspace_bytes + arm.last.stack_bytes + statics <= 32 << 10
 
 
 def test_a_failed_signature_leaves_nothing_either(engine):

@@ -16,7 +16,8 @@ static int check_memory(const void *memory, size_t size, size_t needed)
     return size < needed ? HOOD_ERR_TOO_SMALL : HOOD_OK;
 }
 
-int hood_entry_run(hood_work *work, void *arguments, const hood_workspace *workspace, size_t bytes)
+int hood_entry_run_within(size_t stack_bytes, hood_work *work, void *arguments,
+                          const hood_workspace *workspace, size_t bytes)
 {
     /* Called through a volatile pointer, so that no compiler inlines its frame into ours. */
     hood_work *volatile below = work;
@@ -36,8 +37,14 @@ int hood_entry_run(hood_work *work, void *arguments, const hood_workspace *works
         hood_tick();
     }
     hood_tick_attach(NULL);
-    hood_wipe_stack(HOOD_STACK_BYTES - ENTRY_FRAMES_BYTES);
+    hood_wipe_stack(stack_bytes);
     return status;
+}
+
+int hood_entry_run(hood_work *work, void *arguments, const hood_workspace *workspace, size_t bytes)
+{
+    return hood_entry_run_within(HOOD_STACK_BYTES - ENTRY_FRAMES_BYTES, work, arguments, workspace,
+                                 bytes);
 }
 
 int hood_entry_workspace(const hood_workspace *workspace, size_t bytes)

@@ -12,6 +12,10 @@ typedef int hood_work(void *arguments);
  * (checked, or null), the generator's past, the dead stack and the scratch registers. */
 int hood_entry_run(hood_work *work, void *arguments, const hood_workspace *workspace, size_t bytes);
 
+/* The same for work that goes no deeper than stack_bytes. */
+int hood_entry_run_within(size_t stack_bytes, hood_work *work, void *arguments,
+                          const hood_workspace *workspace, size_t bytes);
+
 /* HOOD_OK if the workspace has `bytes`. The second form checks the key's memory too. */
 int hood_entry_workspace(const hood_workspace *workspace, size_t bytes);
 int hood_entry_memory(const hood_key *key, const hood_params *params,

@@ -60,7 +60,9 @@ int hood_keypair(uint8_t *public_key, uint8_t *secret_key, unsigned degree,
     const size_t bytes = HOOD_KEYPAIR_WORKSPACE_BYTES(degree);
     const int status = hood_entry_workspace(workspace, bytes);
 
-    return status == HOOD_OK ? hood_entry_run(make_pair, &asked, workspace, bytes) : status;
+    return status == HOOD_OK
+               ? hood_entry_run_within(HOOD_KEYGEN_STACK_BYTES, make_pair, &asked, workspace, bytes)
+               : status;
 }
 
 int hood_key_generate(hood_key *key, unsigned degree, const hood_workspace *workspace)

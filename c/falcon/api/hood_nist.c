@@ -15,7 +15,6 @@
 #define SALT_AT 2
 #define MESSAGE_AT (SALT_AT + HOOD_SALT_BYTES)
 #define BODY_AT (1 + HOOD_SALT_BYTES) /* in a detached signature */
-#define KEYGEN_STACK_BYTES 3072       /* deeper than key generation goes, even at -O0 */
 
 #define WORDS(bytes) (((bytes) + 7) / 8)
 
@@ -52,7 +51,7 @@ int hood_nist_keypair(unsigned degree, uint8_t *public_key, uint8_t *secret_key,
     __typeof__(hood_engine_keygen) *volatile keygen = hood_engine_keygen;
     const bool made = keygen(params, secret_key, public_key, seed, memory);
 
-    hood_wipe_stack(KEYGEN_STACK_BYTES);
+    hood_wipe_stack(HOOD_KEYGEN_STACK_BYTES);
     return made ? 0 : -1;
 }
 

@@ -4,6 +4,8 @@
 
 #include "hood_keygen.h"
 
+#define HOOD_KEYGEN_STACK_BYTES 3072 /* deeper than it goes, even at -O0 */
+
 /* hood_keygen, again from a hash of the seed for as long as the engine would refuse the key.
  * With the exact engine, these are the reference's keys. On failure, the secret key is zeroed. */
 bool hood_engine_keygen(const hood_params *params, uint8_t *secret_key, uint8_t *public_key,
