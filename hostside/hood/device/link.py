@@ -113,5 +113,5 @@ class Link:
             )
         return LinkError(
             f"no answer from {self.transport.name} in {self.timeout:g} s; "
-            "check the power, the wiring and the firmware"
+            "check the power, the wiring, the baud rate and the firmware"
         )
