@@ -8,6 +8,7 @@ import chipwhisperer
 import numpy as np
 import pytest
 
+from hood import cli
 from hood.board import Line, Terminal
 from hood.device import BAUD, Pointer, UnsupportedError
 from hood.errors import HoodError
@@ -61,7 +62,9 @@ def bench(monkeypatch, board, **options):
         yield port
 
 
-@pytest.mark.parametrize("name", [CW308, *(pytest.param(b, marks=pytest.mark.long) for b in STM32_BOARDS if b != CW308)])
+@pytest.mark.parametrize(
+    "name", [CW308, *(pytest.param(b, marks=pytest.mark.long) for b in STM32_BOARDS if b != CW308)]
+)
 def test_a_gadget_runs_on_the_hosts_shares_between_trigger_edges(name):
     def add(x, y):
         device.capture("hood_fpr_add", bytes(16) + struct.pack("<d8xd8x", x, y), arguments)
@@ -81,12 +84,18 @@ def test_a_gadget_runs_on_the_hosts_shares_between_trigger_edges(name):
         device.capture("hood_absent", b"", [])
 
 
-def test_a_masked_gadget_passes_and_its_traces_are_saved(monkeypatch, tmp_path):
+def test_a_masked_gadget_passes_and_its_traces_are_saved(monkeypatch, tmp_path, capsys):
     with bench(monkeypatch, model(CW308, "CAPTURE=1")) as port:
-        traces, labels, info = scope.record(port, BAUD, 30, "b32_and", 256, folder=tmp_path)
-    assert info.modelled and np.bincount(labels).tolist() == [512, 512]
-    assert not recorded.analyse(traces, labels).leaks
-    assert all(map(np.array_equal, recorded.load(tmp_path), (traces, labels)))
+        line = f"leakage b32_and --port {port} --timeout 30 --traces 256 --out {tmp_path}"
+        assert cli.run(line.split()) == 0
+    captured = capsys.readouterr().out
+    assert "the board model" in captured and "has not met silicon" in captured
+    assert np.bincount(recorded.load(tmp_path / "b32_and")[1]).tolist() == [512, 512]
+    assert (tmp_path / "b32_and.png").is_file()
+
+    assert cli.run(["leakage", "--from", str(tmp_path / "b32_and"), "--no-plots"]) == 0
+    again = capsys.readouterr().out
+    assert "no leak found" in again and again in captured
 
 
 def test_masks_off_leaks_even_in_several_windows(monkeypatch):

@@ -2,7 +2,6 @@
 
 import difflib
 import fnmatch
-import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +39,6 @@ class Outcome:
         self.request = request
         self.lines: list[str] = []
         self.reports: dict[str, dict[str, dict[str, Any]]] = {}  # by file name, then by title
-        self.files: dict[str, bytes] = {}
         self.failed: list[str] = []
 
     def say(self, line: str) -> None:
@@ -71,7 +69,7 @@ class Outcome:
         from hood.leakage import plots
 
         files = {f"{name}.png": plots.draw(each, "png") for name, each in self.reports.items()}
-        files |= self.files | {"report.txt": "".join(f"{x}\n" for x in self.lines).encode()}
+        files["report.txt"] = "".join(f"{line}\n" for line in self.lines).encode()
         folder.mkdir(parents=True, exist_ok=True)
         write_outputs({Output(folder / name): data for name, data in files.items()})
         click.echo(f"The report and its plots are in {folder}")
@@ -148,20 +146,21 @@ def _test_recorded(outcome: Outcome, name: str, traces: "Array", labels: "Array"
     outcome.add(name, f"{name}, recorded", campaign.summary(None, report))
 
 
-def _capture(outcome: Outcome, gadget: "Gadget", port: str, baud: int, timeout: float) -> None:
-    import numpy as np
+def _capture(
+    outcome: Outcome, name: str, connection: tuple[str, int, float], out: Path | None
+) -> None:
+    from hood.leakage import scope
 
-    from hood.device import scope
-
-    request = outcome.request
-    count = 2 * -(-(request.traces or GADGET_TRACES) // 128) * 128  # the second half confirms
+    request, folder = outcome.request, out / name if out else None
     with console.progress("capturing") as advance:
-        traces, labels = scope.capture(
-            gadget, port, count, masks=request.masks, baud=baud, timeout=timeout, progress=advance
+        traces, labels, info = scope.record(
+            *connection, name, request.traces or GADGET_TRACES, request.masks, folder, advance
         )
-    np.savez(archive := io.BytesIO(), traces=traces, labels=labels)
-    outcome.files[f"{gadget.name}.npz"] = archive.getvalue()
-    _test_recorded(outcome, gadget.name, traces, labels)
+    source = "the board model" if info.modelled else "the board"
+    outcome.say(f"{name}: captured from {source}, at {info.shares} shares; {scope.CAVEAT}")
+    if folder:
+        outcome.say(f"  the traces are in {folder}")
+    _test_recorded(outcome, name, traces, labels)
 
 
 def _check_folder(folder: Path) -> None:
@@ -262,7 +261,7 @@ def command(
     else:
         for gadget in _gadgets([name for name in names if name != SIGN], outcome.request.config):
             if port:
-                _capture(outcome, gadget, port, baud, timeout)
+                _capture(outcome, gadget.name, (port, baud, timeout), None if no_plots else out)
             else:
                 _test_gadget(outcome, gadget, fences)
         if SIGN in names:

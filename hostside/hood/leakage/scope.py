@@ -30,9 +30,9 @@ def _open_scope() -> Iterator[Any]:
     try:
         import chipwhisperer
     except ImportError as error:
-        raise HoodError("--port needs ChipWhisperer: pip install 'hood-falcon[scope]'") from error
+        raise HoodError("--port needs ChipWhisperer: pip install chipwhisperer") from error
     try:
-        scope = chipwhisperer.scope()
+        scope: Any = chipwhisperer.scope()
     except (OSError, Warning) as error:
         raise HoodError(f"cannot open a ChipWhisperer: {' '.join(str(error).split())}") from error
     try:
