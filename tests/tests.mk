@@ -21,6 +21,7 @@ lint: setup ## Run ruff, mypy, import-linter, clang-format and clang-tidy
 	$(VENV)/bin/ruff check .
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports --no-cache --no-logo
 	@echo clang-format
 	@$(VENV)/bin/clang-format --dry-run -Werror $(C_FILES)
 	$(PYTHON) tests/support/tidy.py $(FILES)

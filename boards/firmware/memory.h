@@ -1,6 +1,6 @@
 /* Where the large objects lie, for the largest degree that the board can hold. A board has bulk RAM
- * and may have spare RAM, which the stack comes out of. The key and the buffer take what is spare if
- * they can, otherwise the workspace does, and the rest goes in the bulk. */
+ * and may have spare RAM, which the stack comes out of. The key and the buffer take what is spare
+ * if they can, otherwise the workspace does, and the rest goes in the bulk. */
 #ifndef MEMORY_H
 #define MEMORY_H
 

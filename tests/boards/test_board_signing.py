@@ -24,7 +24,7 @@ MESSAGE = bytes(range(256)) * 3
 
 
 def unused_stack(board):
-    """What the latest operation left of the paint, at the bottom of the RAM that holds the stack."""
+    """The paint that the latest operation left, at the bottom of the stack's RAM."""
     words = board.machine.read(min(board.board.chip.ram), 16384)
     return len(words) - len(words.lstrip(bytes.fromhex("87e1c3a5")))
 

@@ -130,7 +130,7 @@ def test_gadgets_are_timed_by_name(device):
     add, divide = device.time_gadget("fpr_add"), device.time_gadget("fpr_div")
     assert 0 < add.cycles < divide.cycles
     assert 0 < add.random_bytes < divide.random_bytes
-    with pytest.raises(UnsupportedError, match="no gadget named fpr_ad$"):
+    with pytest.raises(UnsupportedError, match=r"no gadget named fpr_ad$"):
         device.time_gadget("fpr_ad")
 
 

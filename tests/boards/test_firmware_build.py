@@ -8,7 +8,16 @@ import pytest
 
 from hood.board.model import read_image
 from hood.device import Device, UnsupportedError
-from support.boards import CW308, DISCOVERY, FAST, NUCLEO, STM32_BOARDS, firmware, key_pair, peer_accepts
+from support.boards import (
+    CW308,
+    DISCOVERY,
+    FAST,
+    NUCLEO,
+    STM32_BOARDS,
+    firmware,
+    key_pair,
+    peer_accepts,
+)
 from support.build import ROOT, make
 
 

@@ -21,7 +21,7 @@ def environment(**changes):
 
 
 def install(folder, requirement):
-    """A new environment that borrows this one's libraries. Returns a function that runs its `hood`."""
+    """A new environment that borrows this one's libraries. Returns a runner of its `hood`."""
     venv = folder / "venv"
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
     [packages] = venv.glob("lib/python*/site-packages")

@@ -1,4 +1,4 @@
-/* A masked key in memory. Its first part is also the saved format (docs/formats.md):
+/* A masked key in memory. Its first part is also the saved format (docs/key-format.md):
  * header, public key, then one plane for each Boolean share. The engine's own part follows. */
 #ifndef HOOD_MASKED_KEY_H
 #define HOOD_MASKED_KEY_H
