@@ -51,13 +51,22 @@ def test_many_nasty_operands(shares, name):
 
 
 @each_share_count
-def test_sums_at_every_exponent_gap(shares):
+@pytest.mark.parametrize("name", SUMS)
+def test_sums_at_every_exponent_gap(shares, name):
     rng, gaps = Random(0), [*range(-70, 71), 127, 128, 129, 256, 512, 1024, 1088, 2040]
     pairs = [(number(rng, gap // 2), number(rng, gap // 2 - gap)) for gap in gaps]
     for gap in range(70):  # a power of two that loses a bit, and a carry through every bit
         pairs += [(1.0, -(1 + ULP) * 2.0**-gap), (2 - ULP, 2.0**-gap)]
-    assert error(shares, "add_sub", 1, pairs) is None
-    assert error(shares, "add", 1, pairs[::3]) is None
+    assert error(shares, name, 1, pairs, in_place=(), identical=()) is None
+
+
+@pytest.mark.long
+@each_share_count
+@pytest.mark.parametrize("name", SUMS)
+def test_sums_at_gaps_of_any_size(shares, name):
+    rng = Random(1)
+    pairs = [(number(rng, gap // 2), number(rng, gap // 2 - gap)) for gap in range(-2042, 2043)]
+    assert error(shares, name, 1, pairs) is None
 
 
 @each_share_count
@@ -66,6 +75,14 @@ def test_zeros_and_the_ends_of_the_range(shares, name):
     magnitudes = [0.0, 1.0, 2 - ULP, 2.0**-1021, (2 - ULP) * 2.0**1023]
     numbers = [sign * magnitude for magnitude in magnitudes for sign in (1, -1)]
     assert error(shares, name, 1, [(x, y) for x in numbers for y in numbers]) is None
+
+
+@each_share_count
+@pytest.mark.parametrize("name", ["inv", "sqrt"])
+def test_powers_of_two_and_their_neighbours(shares, name):
+    powers = [2.0**k for k in (-1021, -1020, -2, -1, 0, 1, 2, 1020, 1021, 1023)]
+    near = [math.nextafter(x, towards) for x in powers for towards in (0, x, math.inf)]
+    assert error(shares, name, 1, [(sign * x,) for x in [0.0, *near] for sign in (1, -1)]) is None
 
 
 @each_share_count

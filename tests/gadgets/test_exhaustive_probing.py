@@ -1,145 +1,161 @@
-"""PINI, checked exactly on the real assembly, at a reduced width.
+"""PINI, checked exactly on the real assembly, at a reduced width: no statistics.
 
-Every share and mask takes every value of its top one or two bits, which XOR, AND and subtraction
-keep among themselves. A probe is one sample of the leakage model, so transitions count. Any one
-probe, and from three shares any two, must have a distribution that depends on that many share
-indices of the inputs; a probe on share i of the output must make do with index i.
+Every share and mask takes every value of its top few bits, which XOR, AND, addition and shifts to
+the left keep among themselves. A probe is one sample of the leakage model, so transitions count.
+Any one probe, and from three shares any two, must have a distribution that depends on that many
+share indices of the inputs; a probe on share i of the output must make do with index i.
 """
 
-from itertools import combinations, product
+from itertools import combinations
 
 import numpy as np
 import pytest
 
+from hood import gadgets, images
 from hood.emulator import Library
+from hood.emulator.gadget_calls import run_case
+from hood.gadgets.frame import APART, Frame, modes
 from hood.images import Config
 from hood.leakage.lockstep import LANES, Lockstep, Schedule
 from support.arm import link
 from support.build import ROOT
 
-PILOT_TRACES = 4096
+BITWISE = ["b32_and", "b32_or", "b32_xor", "b32_select", "b32_refresh", "b32_refresh_ni"]
 
 
 class Subject:
-    """`symbol(z, x, ...)` on 32-bit sharings. `operands` numbers them, so (0, 0) is f(z, x, x)."""
+    """One mode of a gadget on 32-bit sharings."""
 
-    def __init__(self, library, symbol, operands, bits):
+    def __init__(self, library, name, bits, mode=APART):
         self.library, self.bits, self.shares = library, bits, library.config.shares
-        self.inputs = (max(operands) + 1) * self.shares
-        self.z, self.x = library.alloc(4 * self.shares), library.alloc(4 * self.inputs)
-        arguments = [self.z, *(self.x + 4 * self.shares * k for k in operands)]
-        library.call(symbol, *arguments)
-        self.masks = library.last.random_words
-        library.write(self.z, bytes(4 * self.shares))
+        gadget, base, rng = gadgets.table()[name], library.heap, np.random.default_rng(0)
+        frame = Frame(gadget, self.shares, mode)
+        case = (0,) * len(frame.inputs)
+        run_case(library, frame, case, rng)
+        self.calls = [(library.image.address(gadget.symbol), w) for w in frame.calls(base, case)]
+        self.operands = sorted({base + frame.offsets[arg.name] for arg in frame.inputs})
+        self.output = self.calls[-1][1][0]
+        self.inputs = len(self.operands) * self.shares
+        self.masks = library.last.random_words * len(self.calls)
+        library.write(base, bytes(frame.size))
         library.write_word(library.pool.address, 4 * self.masks)
-        self.call = library.image.address(symbol), arguments
-        self.engine = Lockstep(library, np.random.default_rng(0))
+        self.engine = Lockstep(library, rng)
         self.engine.record(None)
         self._batch(np.zeros((self.inputs + self.masks, LANES), np.uint32))
         self.schedule = Schedule(self.engine.samples)
 
     def _batch(self, words):
-        engine = self.engine
+        engine, shares = self.engine, self.shares
         engine.reset()
-        engine.words(self.x, self.inputs)[:] = words[: self.inputs]
-        engine.words(self.library.pool.address + 4, self.masks)[:] = words[self.inputs :]
-        engine.call(self.call, {}, print)
+        for k, address in enumerate(self.operands):
+            engine.words(address, shares)[:] = words[k * shares : (k + 1) * shares]
+        for k, mask in enumerate(words[self.inputs :]):
+            engine.words(self.library.pool.address + 4 + 4 * k, 1)[:] = mask
+        for call in self.calls:
+            engine.call(call, {}, pytest.fail)
         engine.finish()
-        return engine.words(self.z, self.shares) >> (32 - self.bits)
+        return engine.words(self.output, shares) >> (32 - self.bits)
 
-    def probes(self, values):
-        """[probe, trace] from [input share or mask, trace]. The output shares come first."""
-        count = values.shape[1]
-        words = np.pad(values, ((0, 0), (0, -count % LANES))).astype(np.uint32) << (32 - self.bits)
-        seen = np.zeros(
-            (words.shape[1] // LANES, self.shares + len(self.schedule), LANES), np.uint8
-        )
+    def probes(self):
+        """[probe, input shares, masks], over all of their values. The output shares come first."""
+        size, free = 1 << self.bits, self.inputs + self.masks
+        values = np.indices((size,) * free, np.uint32).reshape(free, -1)
+        words = np.pad(values, ((0, 0), (0, -(size**free) % LANES))) << (32 - self.bits)
+        batches, count = words.shape[1] // LANES, self.shares + len(self.schedule)
+        seen = np.zeros((batches, count, LANES), np.uint8)
         sums = np.zeros((len(self.schedule), 4), np.uint64)
         for batch, out in enumerate(seen):
             self.engine.record(self.schedule, sums, out[self.shares :])
             out[: self.shares] = self._batch(words[:, batch * LANES : (batch + 1) * LANES])
-        return seen.transpose(1, 0, 2).reshape(seen.shape[1], -1)[:, :count]
+        seen = seen.transpose(1, 0, 2).reshape(count, -1)[:, : size**free]
+        return seen.reshape(count, size**self.inputs, -1)
+
+    def name(self, probe):
+        if probe < self.shares:
+            return f"output {probe}"
+        origin = self.schedule.origins[probe - self.shares]
+        return f"{self.library.image.place(int(origin['address']))}, channel {origin['channel']}"
 
 
-def joint_counts(subject):
-    """For each input, how many masks give each pair of (probe, level); and each level's probe."""
-    size, rng = 1 << subject.bits, np.random.default_rng(1)
-    pilot = subject.probes(rng.integers(0, size, (subject.inputs + subject.masks, PILOT_TRACES)))
-    first = {}
-    twin = [first.setdefault(row.tobytes(), k) for k, row in enumerate(pilot)]
-    kept = sorted({*range(subject.shares), *(k for k in twin if np.ptp(pilot[k]))})
-    probe, level = np.array([(k, v) for k in kept for v in np.unique(pilot[k])]).T
-    constant = np.flatnonzero(np.ptp(pilot, axis=1) == 0)
-    masks = np.indices((size,) * subject.masks).reshape(subject.masks, -1)
-    counts = []
-    for shares in product(range(size), repeat=subject.inputs):
-        seen = subject.probes(np.vstack([np.tile(shares, (masks.shape[1], 1)).T, masks]))
-        hot = (seen[probe] == level[:, None].astype(np.uint8)).astype(np.float32)
-        # The pilot only saves work: what it merged, dropped or never saw must hold throughout.
-        assert (seen == seen[twin]).all() and (seen[constant] == pilot[constant, :1]).all()
-        assert hot.sum(dtype=np.float64) == len(kept) * masks.shape[1]
-        counts.append((hot @ hot.T).astype(np.uint16))
-    return np.reshape(counts, (size,) * subject.inputs + counts[0].shape), probe
+def events(subject):
+    """[input shares, event, masks]: whether a probe has a certain value; and each event's probe.
+
+    Probes that repeat another are left out, and so is each probe's lowest value, whose chance
+    follows from the others'. The outputs keep theirs, so that a constant one still counts.
+    """
+    seen = subject.probes()
+    inner = {seen[k].tobytes(): k for k in range(subject.shares, len(seen))}
+    found = [(k, v) for k in range(subject.shares) for v in np.unique(seen[k])]
+    found += [(k, v) for k in sorted(inner.values()) for v in np.unique(seen[k])[1:]]
+    return np.stack([seen[k] == v for k, v in found], axis=1), np.array([k for k, _ in found])
 
 
-def violations(subject):
-    counts, probe = joint_counts(subject)
+def violations(subject, probes, indices=None):
+    """Sets of so many probes, one or two, that need more share indices: by default, as many."""
+    happens, probe = events(subject)
     kept, starts = np.unique(probe, return_index=True)
+    if probes == 1:
+        counts = happens.sum(axis=2)
+    else:
+        happens = happens.astype(np.float32)
+        counts = np.array([(event @ event.T).astype(np.uint16) for event in happens])
+    counts = counts.reshape((1 << subject.bits,) * subject.inputs + counts.shape[1:])
 
-    def simulable(indices):
-        """[probe, probe]: whether the two need no other input shares than these."""
-        others = tuple(k for k in range(subject.inputs) if k % subject.shares not in indices)
+    def simulable(known):
+        others = tuple(k for k in range(subject.inputs) if k % subject.shares not in known)
         varies = counts.max(others) != counts.min(others)
-        varies = varies.reshape(-1, len(probe), len(probe)).any(0)
-        varies = np.logical_or.reduceat(np.logical_or.reduceat(varies, starts, 0), starts, 1)
-        allowed = np.array([k >= subject.shares or k in indices for k in kept])
-        return ~varies & allowed & allowed[:, None]
+        varies = varies.reshape(-1, *counts.shape[subject.inputs :]).any(0)
+        allowed = np.array([k >= subject.shares or k in known for k in kept])
+        for axis in range(probes):
+            varies = np.logical_or.reduceat(varies, starts, axis)
+        if probes == 1:
+            return ~varies & allowed
+        alone = ~varies.diagonal() & allowed
+        return ~varies & alone & alone[:, None]
 
-    def failing(order):
-        return ~np.any([simulable(i) for i in combinations(range(subject.shares), order)], axis=0)
-
-    bad = failing(1) & np.eye(len(kept), dtype=bool)
-    if subject.shares > 2:
-        bad |= failing(2)
-
-    def name(k):
-        if k < subject.shares:
-            return f"output {k}"
-        origin = subject.schedule.origins[k - subject.shares]
-        return f"{subject.library.image.place(int(origin['address']))}, channel {origin['channel']}"
-
-    return [(name(kept[a]), name(kept[b])) for a, b in np.argwhere(np.triu(bad))[:5]]
+    choices = combinations(range(subject.shares), indices or probes)
+    failing = np.argwhere(~np.any([simulable(known) for known in choices], axis=0))
+    return [[subject.name(kept[k]) for k in probe_set] for probe_set in failing[:5]]
 
 
-BITWISE = [
-    ("hood_b32_and", (0, 1)),
-    ("hood_b32_and", (0, 0)),
-    ("hood_b32_xor", (0, 1)),
-    ("hood_b32_select", (0, 0, 1)),
-    ("hood_b32_select", (0, 1, 1)),
-    ("hood_b32_refresh", (0,)),
-    ("hood_b32_refresh_ni", (0,)),
-    ("hood_a32_refresh", (0,)),
-]
+def pini_violations(subject):
+    return violations(subject, 1) + (violations(subject, 2) if subject.shares > 2 else [])
 
 
-@pytest.mark.parametrize("shares", [2, 3, 4])
-@pytest.mark.parametrize(("symbol", "operands"), BITWISE)
-def test_a_bitwise_primitive_is_pini(symbol, operands, shares):
-    assert violations(Subject(Library(Config(shares=shares)), symbol, operands, bits=1)) == []
+@pytest.mark.parametrize("shares", [2, 3])
+@pytest.mark.parametrize("name", BITWISE)
+def test_a_bitwise_primitive_is_pini_apart_aliased_and_chained(name, shares):
+    library = Library(Config(shares=shares))
+    for mode in modes(gadgets.table()[name]):
+        assert pini_violations(Subject(library, name, 1, mode)) == [], mode.label
 
 
 @pytest.mark.parametrize(
-    ("symbol", "operands", "shares", "bits"),
+    ("name", "shares", "bits"),
     [
-        ("hood_b32_select", (0, 1, 2), 3, 1),
-        ("hood_a32_from_b32", (0,), 2, 3),
-        ("hood_b32_from_a32", (0,), 2, 3),
-        ("hood_a32_from_b32", (0,), 3, 2),
+        ("b32_add", 2, 3),
+        ("a32_from_b32", 2, 3),
+        ("b32_from_a32", 2, 4),
+        ("a32_refresh", 2, 3),
+        ("a32_refresh", 3, 2),
+        ("b32_and", 4, 1),
+        ("b32_or", 4, 1),
+        ("b32_xor", 4, 1),
+        ("b32_refresh", 4, 1),
+        ("b32_refresh_ni", 4, 1),
+        ("a32_refresh", 4, 1),
+        ("a32_from_b32", 3, 1),
+        pytest.param("a32_from_b32", 3, 2, marks=pytest.mark.long),
+        pytest.param("b32_select", 4, 1, marks=pytest.mark.long),
     ],
 )
-def test_a_larger_primitive_is_pini(symbol, operands, shares, bits):
-    assert violations(Subject(Library(Config(shares=shares)), symbol, operands, bits)) == []
+def test_a_larger_primitive_is_pini(name, shares, bits):
+    assert pini_violations(Subject(Library(Config(shares=shares)), name, bits)) == []
+
+
+@pytest.mark.parametrize("name", BITWISE)
+def test_two_probes_need_both_of_two_shares(name):
+    assert violations(Subject(Library(Config()), name, 1), probes=2, indices=1)
 
 
 @pytest.mark.parametrize(
@@ -153,9 +169,10 @@ def test_a_larger_primitive_is_pini(symbol, operands, shares, bits):
 def test_a_careless_and_is_caught(tmp_path, shares, careful, careless):
     macros = (ROOT / "asm/macros/hood_and.inc").read_text()
     assert careful in macros
-    (tmp_path / "hood_and.inc").write_text(macros.replace(careful, careless))
+    gadget = (ROOT / "asm/gadgets/hood_b32_and.S").read_text()
     source = tmp_path / "and.S"
-    source.write_text((ROOT / "asm/gadgets/hood_b32_and.S").read_text())
+    source.write_text(gadget.replace('#include "hood_and.inc"', macros.replace(careful, careless)))
     config = Config(shares=shares)
-    library = link(tmp_path / "and.elf", source, "-Wl,-u,hood_init", config=config)
-    assert violations(Subject(library, "hood_b32_and", (0, 1), bits=1))
+    archive = images.library_image(config).with_name("libhood.a")
+    library = link(tmp_path / "and.elf", source, "-Wl,-u,hood_init", archive, config=config)
+    assert pini_violations(Subject(library, "b32_and", 1))

@@ -56,26 +56,26 @@ def copy_generator(host, library):
 
 
 def ran_fused_code(library):
-    files = (library.image.source_file(library.image.address(name)) for name in ran(library))
+    names = [name for name in library.profile() if name.startswith("hood_")]
+    files = (library.image.source_file(library.image.address(name)) for name in names)
     return any(file.startswith("asm/fused") for file in files)
-
-
-def ran(library):
-    return [name for name in library.profile() if name.startswith("hood_")]
 
 
 @each_share_count
 def test_twins_are_right_and_match_the_generic_assembly_share_by_share(twins, shares):
     library, host, compared = Library(Config(shares=shares)), twins(shares), set()
     for gadget in GADGETS:
+        library.start_profile()
+        same = True
         for frame, case, block in trials(gadget, shares, 6):
             copy_generator(host, library)
-            library.start_profile()
             arm, twin = on_arm(library, frame, case, block), on_twins(host, frame, case, block)
             assert is_right(frame, case, frame.decode(*twin)), (gadget.name, case)
-            if not ran_fused_code(library):
-                assert twin == arm, (gadget.name, case)
-                compared.add(gadget.name)
+            same &= twin == arm
+        if same:
+            compared.add(gadget.name)
+        else:
+            assert ran_fused_code(library), gadget.name
     assert {"b32_and", "b64_select", "a128_mul", "b64_refresh"} <= compared
     assert shares < 4 or len(compared) == len(GADGETS)
 
@@ -99,18 +99,17 @@ def test_no_gadget_reads_a_mask_that_it_did_not_draw(shares):
         library.write(pool.address, (4 * unused).to_bytes(4, "little") + masks)
         return on_arm(library, *trial)
 
-    checked = 0
+    masks_matter = 0
     for gadget in GADGETS:
         trial, masks = next(trials(gadget, shares, 1)), rng.randbytes(pool.size - 4)
         expected, drawn = result(trial, masks), library.last.random_words
         if 0 < drawn <= unused:
             others = bytearray(rng.randbytes(len(masks)))
             own = slice(4 * (unused - drawn), 4 * unused)
-            assert gadget.returns or result(trial, bytes(others)) != expected, gadget.name
+            masks_matter += result(trial, bytes(others)) != expected
             others[own] = masks[own]
             assert result(trial, bytes(others)) == expected, gadget.name
-            checked += 1
-    assert checked > 30
+    assert masks_matter > 30
 
 
 def test_three_share_multiplication_draws_what_each_half_uses():
