@@ -25,12 +25,18 @@ ENTRY hood_fpr_add_signed
     ALIGN_Y
     FENCE_LOAD u                            @ t | x_low0
     FETCH_X
-    ADD_MANTISSAS
+    COMPLEMENT_X
+    WEAVE_ADDENDS
+    FIND_CARRIES
+    CARRY_AROUND
+    APPLY_CARRIES
     TAKE_MAGNITUDE
     COUNT_ZEROS
     FENCE_LOAD u                            @ q | exponent0
     NORMALISE_SUM
-    ROUND_AND_STORE_SUM
+    ROUND_OFF_SUM
+    APPLY_FLAGS even, odd, up, r2
+    STORE_RESULT even, odd, r7
     WIPE_SLOTS AT_FLAGS, AT_Q, AT_TESTS, AT_EXPONENT, AT_SIGN, AT_X_LOW
     CLOSE_FRAME
 END hood_fpr_add

@@ -75,8 +75,8 @@
     eor     \high\()1, \high\()1, u, lsl #31
 .endm
 
-.macro STORE_RESULT low, high, address
-    ldr     \address, [sp, #AT_RESULT]
+.macro STORE_RESULT low, high, address, slot=AT_RESULT
+    ldr     \address, [sp, #\slot]
     str     \low\()0, [\address, #LOW0]
     str     \high\()0, [\address, #HIGH0]
     str     \low\()1, [\address, #LOW1]

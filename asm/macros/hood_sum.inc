@@ -1,18 +1,19 @@
 /* The stages of an addition, in the order in which they run. They pass values in named registers.
  * Rank: r < q (x's own masks) < four fresh words, which replace the masks of both operands. */
 
-.equ AT_TESTS, AT_OWN           @ under r: y's exponent, five `far` bits, and `subtract` at bit 16
+.equ AT_TESTS, AT_OWN           @ under r: y's exponent, five `far` bits, and SIGNS_DIFFER
 .equ AT_EXPONENT, AT_OWN + 4    @ x's exponent + q
 .equ AT_SIGN, AT_OWN + 8        @ under r: y's sign, at bit 11
 .equ AT_X_LOW, AT_OWN + 12      @ x's mantissa, under r
 .equ AT_X_HIGH, AT_FLAGS        @ and q; a word under r must not overwrite another
+.equ SIGNS_DIFFER, 16
 
 /* Whether to round up. Index bits 0 to 4: three sticky bits, the half, the last place. */
 .equ ROUND_SUM, 0xFF00FE00
 
 /* Loads the high words and compares the exponents. On a tie the positive operand counts as larger,
  * which gives an exact zero its sign.
- * In:  x and y point at the operands; register `negate` is XORed into y's high word.
+ * In:  x and y point at the operands; register `negate`, if any, is XORed into y's high word.
  * Out: bit 30 of `borrow` is set if y is the larger; the bits below it are the borrows of x - y. */
 .macro COMPARE_EXPONENTS negate
     PAIR    x_high, r3, r4
@@ -24,7 +25,9 @@
     ldr     r, [x, #LOW1]
     ldr     q, [x, #HIGH1]
     ldr     x_high1, [pub, #4]
+  .ifnb \negate
     eor     y_high0, y_high0, \negate
+  .endif
     ldr     x_high0, [x, #HIGH0]
     ldr     y_high1, [pub, #12]
     ldr     t, [y, #HIGH1]
@@ -51,6 +54,30 @@
     eor     borrow0, borrow0, u, lsl #19
     PREFIX  borrow, differ, 1
     RIPPLE  borrow, differ, 2, 5
+.endm
+
+/* Exchanges x and y by each share of a flag, which only permutes their masks. The GE flags hold
+ * share 0, and register `flag1` share 1, in all its bits. x's four words move one register along
+ * in the first round, and back in the second. */
+.macro SWAP_OPERANDS flag1
+    sel     u, y_low0, x_low0
+    sel     y_low0, x_low0, y_low0
+    sel     x_low0, y_high0, x_high0
+    sel     y_high0, x_high0, y_high0
+    sel     x_high0, y_low1, x_low1
+    sel     y_low1, x_low1, y_low1
+    sel     x_low1, y_high1, x_high1
+    sel     y_high1, x_high1, y_high1
+    FENCE_REG x_high1                       @ old x_high1 | new
+    uadd8   \flag1, \flag1, \flag1
+    sel     x_high1, y_high1, x_low1
+    sel     y_high1, x_low1, y_high1
+    sel     x_low1, y_low1, x_high0
+    sel     y_low1, x_high0, y_low1
+    sel     x_high0, y_high0, x_low0
+    sel     y_high0, x_low0, y_high0
+    sel     x_low0, y_low0, u
+    sel     y_low0, u, y_low0
 .endm
 
 /* Loads the low words, and puts the larger operand in x.
@@ -88,26 +115,7 @@
     eor     x_low0, x_low0, r
     eor     y_low0, y_low0, u
 
-    @ Swap by each share of the flag, which only permutes the masks. x's four words move one
-    @ register along in the first round, and back in the second.
-    sel     u, y_low0, x_low0
-    sel     y_low0, x_low0, y_low0
-    sel     x_low0, y_high0, x_high0
-    sel     y_high0, x_high0, y_high0
-    sel     x_high0, y_low1, x_low1
-    sel     y_low1, x_low1, y_low1
-    sel     x_low1, y_high1, x_high1
-    sel     y_high1, x_high1, y_high1
-    FENCE_REG x_high1                       @ old x_high1 | new
-    uadd8   swap1, swap1, swap1
-    sel     x_high1, y_high1, x_low1
-    sel     y_high1, x_low1, y_high1
-    sel     x_low1, y_low1, x_high0
-    sel     y_low1, x_high0, y_low1
-    sel     x_high0, y_high0, x_low0
-    sel     y_high0, x_low0, y_high0
-    sel     x_low0, y_low0, u
-    sel     y_low0, u, y_low0
+    SWAP_OPERANDS swap1
 .endm
 
 /* Takes the operands apart. x waits on the stack under r and q, with three guard bits, and its
@@ -195,43 +203,51 @@
     PAIR_AND y_low, y_low, counts
 .endm
 
-/* Out: (x_low, x_high) = x's mantissa, under the masks of the lost words; complemented if the signs
- * differ. */
+/* Out: (x_low, x_high) = x's mantissa, under the masks of the lost words; `tests` = AT_TESTS. */
 .macro FETCH_X
     PAIR    x_low, r7, lost_low1
     PAIR    x_high, r3, lost_high1
-    PAIR    subtract, r2, r9
+    REG     tests, r2
     ldr     x_low0, [sp, #AT_X_LOW]
-    FENCE_LOAD subtract0                    @ old subtract0 | new
+    FENCE_LOAD tests                        @ old tests | new
     ldr     x_high0, [sp, #AT_X_HIGH]
-    ldr     subtract0, [sp, #AT_TESTS]
+    ldr     tests, [sp, #AT_TESTS]
     ldr     t, [sp, #AT_Q]
-    sbfx    subtract0, subtract0, #16, #1
     eor     x_low0, x_low1, x_low0
     eor     x_high0, x_high0, x_high1
     eor     x_low0, r, x_low0
     eor     x_high0, x_high0, t
-    sbfx    subtract1, r, #16, #1
-    eor     x_low1, x_low1, subtract1
-    eor     x_high1, subtract1, x_high1
-    eor     x_low0, x_low0, subtract0
-    eor     x_high0, x_high0, subtract0
 .endm
 
-/* Out: (even, odd) = x + y in ones' complement, woven: the carry out comes back in.
- * Rank anew: r < q < the two words of x ^ y < x's two words, which the sum is under. */
-.macro ADD_MANTISSAS
+/* Complements x if the signs differ. */
+.macro COMPLEMENT_X
+    PAIR    subtract, r2, r9
+    sbfx    subtract0, tests, #SIGNS_DIFFER, #1
+    eor     x_low0, x_low0, subtract0
+    eor     x_high0, x_high0, subtract0
+    sbfx    subtract1, r, #SIGNS_DIFFER, #1
+    eor     x_low1, subtract1, x_low1
+    eor     x_high1, subtract1, x_high1
+.endm
+
+/* Out: x and (even, odd) = x ^ y, both woven.
+ * Rank anew: r < q < the two words of x ^ y < x's two words, which the sum will be under. */
+.macro WEAVE_ADDENDS
     WEAVE   x_low, x_high
     WEAVE   y_low, y_high
-    PAIR    even, y_low0, y_low1            @ x ^ y, at first
+    PAIR    even, y_low0, y_low1
     PAIR    odd, y_high0, y_high1
-    PAIR    carry_even, x_low0, x_low1      @ what the even bit of each pair generates
-    PAIR    carry, x_high0, x_high1         @ what the pair generates
-    PAIR    stop, r2, r9
   .irp i, 0, 1
     eor     even\i, even\i, x_low\i
     eor     odd\i, odd\i, x_high\i
   .endr
+.endm
+
+/* Out: `carry` and `stop`, for each lane from its start to every pair of bits. */
+.macro FIND_CARRIES
+    PAIR    carry_even, x_low0, x_low1      @ what the even bit of each pair generates
+    PAIR    carry, x_high0, x_high1         @ what the pair generates
+    PAIR    stop, r2, r9
     PAIR_BIC carry_even, x_low, even
     eor     stop0, carry0, carry_even0
     FENCE_BUSES                             @ carry0 | carry1
@@ -243,9 +259,12 @@
     FENCE_BUSES                             @ stop0 | odd1
     eor     odd1, carry_even1, odd1
     PREFIX  carry, stop, 2, 4, 8, 16
+.endm
 
-    @ Each lane's carry in is the other's carry out, which may have come through from its own.
-    @ Reversing a word brings the lanes' last groups to bits 1 and 0, crossed. r covers the sum.
+/* For a sum in ones' complement, where the carry out comes back in. Each lane's carry in is the
+ * other's carry out, which may have come through from its own. Reversing a word brings the lanes'
+ * last groups to bits 1 and 0, crossed. r covers their sum. */
+.macro CARRY_AROUND
     PAIR    into, x_low0, x_low1
     rbit    t, carry0
     eor     into0, t, r
@@ -263,7 +282,10 @@
     rbit    t, carry1
     eor     into0, into0, t
     CARRIES_IN carry, stop, into, 2, 0x3
+.endm
 
+/* Out: (even, odd) = the woven sum. */
+.macro APPLY_CARRIES
     PAIR_XOR_AND odd, even, carry
     eor     even0, carry0, even0
     FENCE_BUSES                             @ even0 | even1
@@ -271,10 +293,10 @@
 .endm
 
 /* ~x + y is negative unless y is the larger. Then complement it, and y's sign in `flags`. */
-.macro TAKE_MAGNITUDE
+.macro TAKE_MAGNITUDE sign=AT_SIGN
     PAIR    negative, t, u
     REG     flags, r9
-    ldr     flags, [sp, #AT_SIGN]
+    ldr     flags, [sp, #\sign]
     eor     negative0, even0, r
     eor     flags, flags, even0, lsr #20
     eor     odd1, odd1, r, asr #31
@@ -383,11 +405,10 @@
     WEAVE   low, high
 .endm
 
-.macro ROUND_AND_STORE_SUM
+/* Out: (even, odd) = the result's low and high words, but for its sign. */
+.macro ROUND_OFF_SUM
     PAIR    up, r3, r4
     PAIR    spare, r7, r8
     LOOK_UP up, ROUND_SUM, index, q
     INCREMENT even, odd, up, spare, q
-    APPLY_FLAGS even, odd, up, r2
-    STORE_RESULT even, odd, r7
 .endm
