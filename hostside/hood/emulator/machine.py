@@ -54,7 +54,8 @@ class Registers:
 
     def __setitem__(self, index: int, value: int) -> None:
         if index == PC:
-            self._state.pc = value & ~1
+            if value & ~1 != self._state.pc:  # a hook that jumps away must run at the next visit
+                self._state.pc, self._state.resuming = value & ~1, 0
         else:
             self._state.core[index] = value
 

@@ -1,0 +1,108 @@
+"""Runs one of pqm4's speed programs on the cycle model (docs/calibration.md)."""
+
+import math
+import random
+import statistics
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from hood.cli import status
+from hood.emulator.binding import LR, PC, SP
+from hood.emulator.image import Image
+from hood.emulator.machine import Machine
+from hood.errors import HoodError
+
+# The memory of the largest of pqm4's STM32 boards, and the RNG that they share.
+_FLASH, _FLASH_SIZE = 0x0800_0000, 2 << 20
+_RAM, _RAM_SIZE = 0x2000_0000, 640 << 10
+_RNG, _RNG_STATUS, _RNG_DATA, _RNG_READY = 0x5006_0800, 4, 8, 1
+_CYCLES = " cycles:"
+
+
+class SpeedBenchmark(Machine):
+    """The program times itself. The host stands in for its clock, its output and the RNG."""
+
+    def __init__(self, path: Path, seed: int = 0) -> None:
+        super().__init__()
+        image = Image(path)
+        if not any(segment.load_address == _FLASH for segment in image.segments):
+            raise HoodError(f"{path} was not linked for an STM32 board")
+        self._random = random.Random(seed)
+        self._lines: list[str] = []
+        self.map(_FLASH, _FLASH_SIZE, writable=False)
+        self.map(_RAM, _RAM_SIZE)
+        self.map_io(_RNG, 0x400, self._read_rng, lambda *_: None)
+        self.load(image)
+        for segment in image.segments:
+            self.write(segment.run_address, segment.data)
+        self.reg[SP] = _RAM + _RAM_SIZE
+        self._replace("hal_setup", lambda: None)
+        self._replace("hal_get_time", self._get_time)
+        self._replace("hal_send_str", self._send_string)
+
+    def _replace(self, function: str, body: Callable[[], None]) -> None:
+        def stand_in() -> None:
+            body()
+            self.reg[PC] = self.reg[LR]
+
+        self.hook(function, stand_in)
+
+    def _read_rng(self, address: int, size: int) -> int:
+        if address == _RNG + _RNG_DATA:
+            return self._random.getrandbits(32)
+        return _RNG_READY if address == _RNG + _RNG_STATUS else 0
+
+    def _get_time(self) -> None:
+        self.reg[1], self.reg[0] = divmod(self.cycles, 1 << 32)
+
+    def _send_string(self) -> None:
+        start = end = self.reg[0]
+        while self.read(end, 1) != b"\0":
+            end += 1
+        self._lines.append(self.read(start, end - start).decode(errors="replace").strip())
+
+    def measure(self, runs: int) -> dict[str, list[int]]:
+        """The counts that `runs` runs of the program report, by operation."""
+        self._lines.clear()
+        for _ in range(runs):
+            self.call("main")
+        counts = defaultdict(list)
+        for index, line in enumerate(self._lines):
+            if "ERROR" in line:
+                raise HoodError(f"{self.image.path} failed its own check: {line}")
+            if line.endswith(_CYCLES):
+                counts[line.removesuffix(_CYCLES)].append(int(self._lines[index + 1]))
+        if not counts:
+            raise HoodError(f"{self.image.path} reports no cycles: give a *_speed.elf")
+        return dict(counts)
+
+
+@click.command()
+@click.argument("elf", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--runs", type=click.IntRange(min=2), default=10, show_default=True, metavar="N")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, metavar="N")
+def command(elf: Path, runs: int, seed: int) -> None:
+    """Model the cycles of ELF, a *_speed.elf that pqm4 built for an STM32 board."""
+    counts = SpeedBenchmark(elf, seed).measure(runs)
+    click.echo(f"Modelled, not measured: zero wait states, seed {seed}.")
+    rows: list[tuple[str, ...]]
+    rows = [("operation", "runs", "mean", "standard error", "minimum", "maximum")]
+    for operation, cycles in counts.items():
+        error = statistics.stdev(cycles) / math.sqrt(len(cycles))
+        figures = (len(cycles), statistics.mean(cycles), error, min(cycles), max(cycles))
+        rows.append((operation, *(f"{round(figure):,}" for figure in figures)))
+    for operation, *cells in rows:
+        click.echo(f"{operation:10}" + "".join(f"{cell:>15}" for cell in cells))
+
+
+def run(arguments: list[str]) -> int:
+    name = "python -m hood.emulator.calibrate"
+    return status.of(lambda: command.main(arguments, name, standalone_mode=False))
+
+
+if __name__ == "__main__":
+    sys.exit(run(sys.argv[1:]))
