@@ -4,7 +4,8 @@
  *   BULK  objects in the section .bss.bulk, such as the signer's workspace; may be DATA
  *   KEYS  the key store: two equal halves that erase separately, and that no image loads into
  * Link with --defsym=stack_bytes=N, ahead of -T, for a stack other than the board's default.
- * An array in the section .bss.stack adds to it. */
+ * An array in the section .bss.stack adds to it. One in .bss.bulk_stack takes its place, at the
+ * bottom of BULK. */
 
 ENTRY(reset_handler)
 
@@ -19,11 +20,14 @@ SECTIONS
     .ARM.exidx : { *(.ARM.exidx*) } > CODE
 
     .stack (NOLOAD) : ALIGN(8) {
-        stack_start = .;
         KEEP(*(.bss.stack))
         . += stack_bytes;
-        stack_end = .;
     } > DATA
+
+    .bulk_stack (NOLOAD) : ALIGN(8) { KEEP(*(.bss.bulk_stack)) } > BULK AT > BULK
+
+    stack_start = SIZEOF(.bulk_stack) ? ADDR(.bulk_stack) : ADDR(.stack);
+    stack_end = stack_start + (SIZEOF(.bulk_stack) ? SIZEOF(.bulk_stack) : SIZEOF(.stack));
 
     .data : ALIGN(8) {
         data_start = .;

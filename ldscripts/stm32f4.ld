@@ -1,4 +1,4 @@
-/* STM32F405RG, F407VG and F415RG. SRAM1 and SRAM2 adjoin, and are left whole for the workspace;
+/* STM32F405RG, F407VG and F415RG. SRAM1 and SRAM2 adjoin, and are left whole for large objects;
  * everything else lives in the core-coupled memory. KEYS is flash sectors 10 and 11. */
 
 MEMORY

@@ -1,21 +1,25 @@
 /* Where the large objects lie, for the largest degree that the board can hold. A board has bulk RAM
- * and may have spare RAM, which the stack comes out of. The key and the buffer take what is spare
- * if they can, otherwise the workspace does, and the rest goes in the bulk. */
+ * and may have spare RAM. The stack, the key and the buffer take what is spare if they can,
+ * otherwise the workspace does, and the rest goes in the bulk. */
 #ifndef MEMORY_H
 #define MEMORY_H
 
 #include "board_config.h"
 #include "hood.h"
 
-#define STACK_BYTES (HOOD_STACK_BYTES + 2048u) /* the firmware's own frames hold a few packets */
+/* Every image verifies Falcon-1024, which can take more stack than signing does. The firmware's own
+ * frames hold a few packets. */
+#define VERIFY_STACK_BYTES (8u * 1024u + 768u)
+#define STACK_BYTES \
+    ((HOOD_STACK_BYTES > VERIFY_STACK_BYTES ? HOOD_STACK_BYTES : VERIFY_STACK_BYTES) + 2048u)
 #define BUFFER_BYTES (HOOD_SECRET_KEY_BYTES(1024) + HOOD_PUBLIC_KEY_BYTES(1024))
 
-#define KEY_AND_BUFFER_BYTES(degree) (HOOD_KEY_BYTES(degree) + BUFFER_BYTES + 16u)
-#define KEY_IS_SPARE(degree) (STACK_BYTES + KEY_AND_BUFFER_BYTES(degree) <= BOARD_SPARE_BYTES)
+#define KEY_GROUP_BYTES(degree) (STACK_BYTES + HOOD_KEY_BYTES(degree) + BUFFER_BYTES + 16u)
+#define KEY_IS_SPARE(degree) (KEY_GROUP_BYTES(degree) <= BOARD_SPARE_BYTES)
 #define WORKSPACE_IS_SPARE(degree) \
-    (!KEY_IS_SPARE(degree) && STACK_BYTES + HOOD_WORKSPACE_BYTES(degree) <= BOARD_SPARE_BYTES)
+    (!KEY_IS_SPARE(degree) && HOOD_WORKSPACE_BYTES(degree) <= BOARD_SPARE_BYTES)
 #define BULK_BYTES(degree) \
-    ((KEY_IS_SPARE(degree) ? 0 : KEY_AND_BUFFER_BYTES(degree)) + \
+    ((KEY_IS_SPARE(degree) ? 0 : KEY_GROUP_BYTES(degree)) + \
      (WORKSPACE_IS_SPARE(degree) ? 0 : HOOD_WORKSPACE_BYTES(degree)))
 #define FITS(degree) (BULK_BYTES(degree) <= BOARD_BULK_BYTES)
 
@@ -28,8 +32,10 @@
 #define IN_BULK __attribute__((section(".bss.bulk")))
 #if KEY_IS_SPARE(MAX_DEGREE)
 #define BESIDE_KEY
+#define STACK_SECTION ".bss.stack"
 #else
 #define BESIDE_KEY IN_BULK
+#define STACK_SECTION ".bss.bulk_stack"
 #endif
 
 extern hood_key key;

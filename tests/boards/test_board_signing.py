@@ -5,6 +5,7 @@ import os
 import pytest
 
 from hood.board import Line
+from hood.board.boards import FLASH_START
 from hood.device import Key, UnsupportedError
 from support.boards import (
     CW308,
@@ -25,7 +26,10 @@ MESSAGE = bytes(range(256)) * 3
 
 def unused_stack(board):
     """The paint that the latest operation left, at the bottom of the stack's RAM."""
-    words = board.machine.read(min(board.board.chip.ram), 16384)
+    top = board.machine.read_word(FLASH_START)
+    bottom = max(base for base in board.board.chip.ram if base < top)
+    assert top - bottom < 32768  # so that an overflow faults
+    words = board.machine.read(bottom, top - bottom)
     return len(words) - len(words.lstrip(bytes.fromhex("87e1c3a5")))
 
 
@@ -48,8 +52,9 @@ def test_a_provisioned_board_signs_after_a_power_cycle(name, options):
     assert {stage.stage for stage in stages} == {"sending", "working"}
 
 
-def test_falcon_1024_fits_an_f4_with_stack_to_spare():
-    board = model(DISCOVERY, FAST, "DEGREE=1024", "CLOCK=fast")
+@pytest.mark.parametrize("engine", ["exact", "fast"])
+def test_falcon_1024_fits_an_f4_with_stack_to_spare(engine):
+    board = model(DISCOVERY, f"ENGINE={engine}", "DEGREE=1024", "CLOCK=fast")
     device = attach(board)
     public, secret = key_pair(1024)
     signature = device.sign(MESSAGE, secret)
