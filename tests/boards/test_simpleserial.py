@@ -34,6 +34,9 @@ class Bridge:
     def flush(self):
         self.port.reset_input_buffer()
 
+    def close(self):
+        self.port.close()
+
 
 @pytest.fixture
 def target():
@@ -42,7 +45,7 @@ def target():
         client.ser = Bridge(port)
         client.con()
         yield client
-        client.ser.port.close()
+        client.close()
 
 
 def order(target, command, data=b""):
@@ -113,6 +116,7 @@ def fuzz(folder, runs, *replacement):
     flags = ["-O1", "-g", "-fsanitize=fuzzer", *SANITIZERS, f"-I{firmware}", f"-I{ROOT}/c/base"]
     subprocess.run(["clang", *flags, *sources, "-o", folder / "fuzz"], check=True)
     command = [folder / "fuzz", f"-runs={runs}", "-seed=1", "-max_len=600", "-len_control=0"]
+    command.append("-timeout=5")  # for one input: an endless loop is a finding
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 
@@ -123,4 +127,6 @@ def test_the_frame_parser_withstands_fuzzing(runs, tmp_path):
 
 
 def test_the_fuzzer_finds_a_planted_bug(tmp_path):
-    assert fuzz(tmp_path, 30_000, "if (length > MAX_FRAME_BYTES)", "if (0)").returncode != 0
+    result = fuzz(tmp_path, 30_000, "length < MAX_FRAME_BYTES", "length <= MAX_FRAME_BYTES")
+    assert result.returncode != 0
+    assert "out of bounds" in result.stderr

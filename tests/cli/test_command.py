@@ -217,8 +217,8 @@ def test_damaged_keys_are_refused(hood, degree):
     secret = load("sk")
     for damaged in (secret[:1] + bytes(len(secret) - 1), secret[:-degree] + bytes(degree)):
         save(sk=damaged)
-        assert refused(hood(SIGN), "sk: not a valid Falcon key")
-        assert refused(hood("pubkey --secret sk --out new"), "sk: not a valid Falcon key")
+        assert refused(hood(SIGN), "sk: not a valid Falcon secret key")
+        assert refused(hood("pubkey --secret sk --out new"), "sk: not a valid Falcon secret key")
 
 
 @pytest.mark.parametrize(

@@ -32,20 +32,15 @@ class Signature:
                 f"{self.path}: a signed message, not a detached signature"
                 " (`hood detach` splits it into the two)"
             )
-        try:
-            kind = "secret" if isinstance(keys.parse(data)[0], keys.SecretKey) else "public"
-        except KeyFileError:
-            pass
-        else:
+        # A padded Falcon-1024 signature has the size of a Falcon-512 secret key without its header.
+        if not data.startswith(variant.signature_header) and (kind := _kind_of_key(data)):
             raise KeyFileError(f"{self.path}: a {kind} key, where a signature is needed")
-        if len(data) < NONCE_BYTES + variant.degree:
-            shortfall = f"it has only {len(data)} bytes"
-        else:
-            shortfall = "it does not match this message and key"
         for other in VARIANTS.values():
             if other != variant and data.startswith(other.signature_header):
                 return f"it starts as a {other.name} signature, and the key is {variant.name}"
-        return shortfall
+        if len(data) < NONCE_BYTES + variant.degree:
+            return f"a {len(data)}-byte file is too short" if data else "the file is empty"
+        return "it does not match this message and key"
 
 
 def read_signature(path: Path) -> Signature:
@@ -70,6 +65,13 @@ def read_signed_message(path: Path) -> tuple[bytes, bytes]:
             if content.startswith(variant.signature_header) and len(content) > variant.padded_size:
                 return content[: variant.padded_size], content[variant.padded_size :]
         raise KeyFileError("not a signed message")
+
+
+def _kind_of_key(data: bytes) -> str | None:
+    try:
+        return "secret" if isinstance(keys.parse(data)[0], keys.SecretKey) else "public"
+    except KeyFileError:
+        return None
 
 
 def _only_block(content: bytes) -> bytes:
