@@ -4,72 +4,28 @@ import base64
 import hashlib
 import os
 import pty
+import signal
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 import serial
-from pqcrypto.sign import falcon_512, falcon_1024, falcon_padded_512
+from pqcrypto.sign import falcon_512, falcon_padded_512
 
 from hood import cli, keyfiles
-from support.build import ROOT
-
-SCHEMES = {512: falcon_512, 1024: falcon_1024}
-MESSAGE = b"attestation report\n"
-VERIFY = "verify --public pk --signature sig message"
-SIGN = "sign --secret sk --out new message"
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-def listing():
-    return {path.name: path.read_bytes() for path in Path().iterdir()}
-
-
-def save(**files):
-    for name, data in files.items():
-        Path(name).write_bytes(data)
-
-
-def load(name):
-    return Path(name).read_bytes()
-
-
-def outside_pair(degree=512):
-    public, secret = SCHEMES[degree].generate_keypair()
-    save(pk=public, sk=secret, message=MESSAGE, sig=SCHEMES[degree].sign(secret, MESSAGE))
-
-
-@pytest.fixture
-def hood(tmp_path, monkeypatch, capsys):
-    """Runs a command line in a folder with pk, sk, message and sig.
-
-    Any failure must be one line, and must leave the folder as it was.
-    """
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(ROOT / "hostside"))
-    outside_pair()
-
-    def run(line):
-        before = listing()
-        result = Result(cli.run(line.split()), *capsys.readouterr())
-        if result.status:
-            assert len(result.err.splitlines()) == 1
-            assert "internal error" not in result.err
-            assert listing() == before
-        return result
-
-    return run
-
-
-def refused(result, cause, status=2):
-    return result.status == status and cause in result.err
+from support.command import (
+    MESSAGE,
+    SCHEMES,
+    SIGN,
+    VERIFY,
+    listing,
+    load,
+    outside_pair,
+    refused,
+    save,
+)
 
 
 @pytest.mark.parametrize("degree", [512, 1024])
@@ -244,6 +200,8 @@ def test_damaged_keys_are_refused(hood, degree):
         ("keygen --secret a --public b --degree 768", "--degree"),
         ("verify --public sk --signature sig message", "hood pubkey"),
         ("verify --public pk --signature pk message", "public key, where a signature"),
+        ("bench fpr_add --port=", "no such port"),
+        ("board nucleo-l4r5zi --image message", "not a hood.elf"),
         ("provision --public new", "--port"),
         ("provision --port x --public new --secret sk --degree 1024", "--degree is 1024"),
     ],
@@ -295,3 +253,27 @@ def test_a_piped_message_and_a_progress_bar_on_a_terminal(hood, terminal):
     verify = [*process, *["verify", "--public", "pk", "--signature", "sig", "-"]]
     assert subprocess.run(verify, input=b"piped", check=False).returncode == 0
     assert subprocess.run(verify, input=b"other", check=False).returncode == 1
+
+
+@pytest.mark.parametrize("out", ["-", "/dev/stdout"])
+def test_standard_output_is_appended_to_and_not_replaced(hood, out):
+    save(log=b"earlier")
+    with open("log", "ab") as log:
+        command = [sys.executable, "-m", "hood", "pubkey", "--secret", "sk", "--out", out]
+        subprocess.run(command, stdout=log, check=True)
+    assert load("log") == b"earlier" + load("pk")
+    assert not Path("-").exists()
+
+
+def test_ctrl_c_leaves_no_file(hood):
+    before = listing()
+    command = [sys.executable, "-m", "hood", "sign", "--secret", "sk", "--out", "new", "-"]
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, preexec_fn=heed
+    ) as process:
+        process.stdin.write(bytes(1 << 18))  # more than a pipe holds, so signing is under way
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[1].strip() == b"hood: interrupted"
+    assert process.returncode == 130
+    assert listing() == before

@@ -69,7 +69,7 @@ def test_a_failed_second_file_undoes_the_first(tmp_path, monkeypatch, before, li
         monkeypatch.setattr(os, "link", failing(errno.EPERM))
     first, second = Output(tmp_path / "key", "secret", force=True), Output(Path("/dev/null"))
     with monkeypatch.context() as patch:
-        patch.setattr(Path, "write_bytes", failing(errno.EIO))
+        patch.setattr("hood.keyfiles.output._write_in_place", failing(errno.EIO))
         with pytest.raises(KeyFileError, match="/dev/null"):
             write_outputs({first: b"new", second: b"public"})
     assert listing(tmp_path) == before

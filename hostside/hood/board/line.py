@@ -14,6 +14,7 @@ class Line:
 
     name = "the board model"
     burst = 128
+    wipes_on_close = False
 
     def __init__(self, board: BoardModel) -> None:
         self.board = board

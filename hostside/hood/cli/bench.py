@@ -64,7 +64,7 @@ def command(
     names = [name.removeprefix("hood_") for name in names] or ["sign"] * profile
     rows: list[Row] = []
     parts: list[Part] = []
-    if port:
+    if port is not None:
         for option in filter(options.given, ("profile", "seed", "source")):
             raise click.UsageError(f"--{option} is for the model, and cannot go with --port.")
         if only_list:

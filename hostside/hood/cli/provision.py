@@ -47,6 +47,9 @@ def command(
             raw = device.provision(key.raw if key else None, degree, force, progress)
         except KeyExistsError as error:
             raise HoodError(f"{port} already has a key (--force replaces it)") from error
+        except KeyboardInterrupt:
+            console.note("the board may still store the key: `hood pubkey --port` reads its own")
+            raise
     try:
         keyfiles.write_outputs({output: keyfiles.PublicKey(raw).encode(encoding)})
     except keyfiles.KeyFileError as error:

@@ -42,8 +42,17 @@ def device(
 @contextmanager
 def reporting(description: str) -> Iterator[Callable[[Progress], None]]:
     """A progress bar, as the callback that a `Device` takes."""
+    explained = False
+
+    def report(progress: Progress) -> None:
+        nonlocal explained
+        if progress.stage == "wiping" and not explained:
+            console.note("waiting for the board, to wipe the key; Ctrl-C again leaves it there")
+            explained = True
+        advance(progress.done, progress.total)
+
     with console.progress(description) as advance:
-        yield lambda progress: advance(progress.done, progress.total)
+        yield report
 
 
 @contextmanager

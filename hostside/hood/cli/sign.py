@@ -11,7 +11,7 @@ from hood.device import Key
 
 @click.command("sign", short_help="Write a detached signature of a file.")
 @options.file("--secret", "The secret key, in any encoding.", required=False)
-@options.file("--out", "Where to write the signature.")
+@options.file("--out", "Where to write the signature, or a dash for standard output.")
 @options.shares
 @options.engine
 @click.option(

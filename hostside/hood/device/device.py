@@ -85,14 +85,17 @@ class Device:
     def generate_key(self, degree: int = 512, progress: OnProgress = None) -> KeyPair:
         """A new key pair for the host. The device keeps nothing of it."""
         logn = self._logn(degree)
-        with self._forgetting():
+        with self._forgetting_on_failure(progress):
             pair = self._fetch(Command.GENERATE, bytes([logn]), progress)
+            self.forget()
         return KeyPair(pair[: _SECRET_BYTES[degree]], pair[_SECRET_BYTES[degree] :])
 
     def import_key(self, secret: bytes, progress: OnProgress = None) -> bytes:
         """Checks and masks a key, holds it as `Key.IMPORTED`, and returns its public key."""
-        self._upload_secret(secret)
-        return self._fetch(Command.IMPORT, b"", progress)
+        self._check_secret(secret)
+        with self._forgetting_on_failure(progress):
+            self._upload(secret)
+            return self._fetch(Command.IMPORT, b"", progress)
 
     def forget(self) -> None:
         """Wipes every secret from the device's RAM. The provisioned key stays."""
@@ -107,7 +110,9 @@ class Device:
     ) -> bytes:
         """Stores `secret`, or a new key of `degree`, masked in flash. Returns the public key."""
         if secret is not None:
-            self._upload_secret(secret)
+            self._check_secret(secret)
+            with self._forgetting_on_failure(progress):
+                self._upload(secret)
         logn = self._logn(degree) if secret is None else 0
         return self._fetch(Command.PROVISION, bytes([logn, replace]), progress, _ERASE_STALL)
 
@@ -127,9 +132,11 @@ class Device:
     ) -> bytes:
         """A detached signature. A secret key given as `key` is imported, used and wiped."""
         if not isinstance(key, Key):
-            with self._forgetting():
-                self.import_key(key, progress)
-                return self.sign(message, Key.IMPORTED, padded, progress)
+            self.import_key(key, progress)
+            with self._forgetting_on_failure(progress):
+                signature = self.sign(message, Key.IMPORTED, padded, progress)
+                self.forget()
+            return signature
         self._call(Command.SIGN_START, bytes([key]), progress)
         self._stream(message, progress)
         return self._fetch(Command.SIGN_FINISH, bytes([padded]), progress)
@@ -194,9 +201,14 @@ class Device:
         return self._download(size)
 
     def _call(
-        self, command: Command, data: bytes = b"", progress: OnProgress = None, stall: float = 0
+        self,
+        command: Command,
+        data: bytes = b"",
+        progress: OnProgress = None,
+        stall: float = 0,
+        stage: str = "working",
     ) -> bytes:
-        heartbeat = (lambda done: progress(Progress("working", done, 100))) if progress else None
+        heartbeat = (lambda done: progress(Progress(stage, done, 100))) if progress else None
         status, reply = self.link.request(command, data, heartbeat, stall)
         if status != Status.OK:
             raise error_for(status)
@@ -234,12 +246,11 @@ class Device:
         for offset in range(0, len(data) or 1, step):
             self._call(Command.UPLOAD, struct.pack("<H", offset) + data[offset : offset + step])
 
-    def _upload_secret(self, secret: bytes) -> None:
+    def _check_secret(self, secret: bytes) -> None:
         degrees = [degree for degree, size in _SECRET_BYTES.items() if size == len(secret)]
         if not degrees:
             raise errors.BadKeyError(f"a secret key has 1281 or 2305 bytes, not {len(secret)}")
         self._logn(degrees[0])
-        self._upload(secret)
 
     def _stream(self, message: Message, progress: OnProgress) -> None:
         source = io.BytesIO(message) if isinstance(message, bytes) else message
@@ -260,17 +271,24 @@ class Device:
         return _LOGN[degree]
 
     @contextmanager
-    def _forgetting(self) -> Iterator[None]:
-        """Wipes the device's RAM afterwards, unless the device has stopped answering."""
+    def _forgetting_on_failure(self, progress: OnProgress) -> Iterator[None]:
+        """Wipes the device's RAM after an error or Ctrl-C, unless it has stopped answering.
+
+        A board first finishes its work. Otherwise the port's next user could sign with the key.
+        """
         try:
             yield
         except (errors.LinkError, errors.PortError):
+            raise
+        except KeyboardInterrupt:
+            if not self.link.transport.wipes_on_close:
+                with suppress(errors.DeviceError):
+                    self._call(Command.FORGET, progress=progress, stage="wiping")
             raise
         except Exception:
             with suppress(errors.DeviceError):
                 self.forget()
             raise
-        self.forget()
 
 
 def _remaining(source: BinaryIO) -> int | None:

@@ -28,6 +28,7 @@ _SLICE = 50_000_000  # cycles between chances to handle Ctrl-C
 class EmulatorTransport:
     name = "the emulator"
     burst = 1 << 16
+    wipes_on_close = True
 
     def __init__(self, image: Path, entropy: Callable[[int], bytes] = os.urandom) -> None:
         self._entropy = entropy

@@ -158,7 +158,10 @@ class Cost:
 
 @dataclass(frozen=True)
 class Progress:
-    """`stage` is "sending" while a message goes out, in bytes, and then "working", in percent."""
+    """`stage` is "sending" while a message goes out, in bytes, and then "working", in percent.
+
+    After Ctrl-C it is "wiping", while a board that holds the host's key finishes its work.
+    """
 
     stage: str
     done: int

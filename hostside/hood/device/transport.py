@@ -11,6 +11,7 @@ from hood.device.errors import PortError
 class Transport(Protocol):
     name: str
     burst: int  # the most bytes that may be under way in either direction
+    wipes_on_close: bool  # the device's RAM goes with the connection
 
     def write(self, data: bytes) -> None: ...
 
@@ -32,6 +33,7 @@ _CAUSES = {
 
 class SerialTransport:
     burst = 128  # a ChipWhisperer's bridge buffers no more
+    wipes_on_close = False
 
     def __init__(self, port: str, baud: int, timeout: float) -> None:
         self.name = port

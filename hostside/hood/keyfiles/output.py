@@ -14,6 +14,7 @@ from hood.keyfiles.formats import KeyFileError
 from hood.keyfiles.keys import holds_key
 
 _EXISTS = "already exists (--force replaces it)"
+_STDOUT = 1
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,13 @@ class Output:
         return Path(os.path.realpath(self.path))
 
     @property
+    def is_stdout(self) -> bool:
+        return str(self.path) in ("-", "/dev/stdout")
+
+    @property
     def is_stream(self) -> bool:
-        """A pipe or a device, which can only be written in place."""
-        return self.path.exists() and not self.path.is_file()
+        """Standard output, a pipe or a device, which can only be written in place."""
+        return self.is_stdout or (self.path.exists() and not self.path.is_file())
 
 
 def check_outputs(outputs: Sequence[Output], inputs: Sequence[Path | None] = ()) -> None:
@@ -62,8 +67,16 @@ def write_outputs(contents: Mapping[Output, bytes]) -> None:
                 if output in staged:
                     _commit(staged[output], output, cleanup, undo)
                 else:
-                    output.path.write_bytes(data)
+                    _write_in_place(output, data)
         undo.pop_all()
+
+
+def _write_in_place(output: Output, data: bytes) -> None:
+    """Standard output is not reopened, which would empty a file that the shell appends to."""
+    with open(
+        _STDOUT if output.is_stdout else output.path, "wb", closefd=not output.is_stdout
+    ) as f:
+        f.write(data)
 
 
 def _same(a: Path, b: Path) -> bool:
@@ -74,6 +87,8 @@ def _same(a: Path, b: Path) -> bool:
 
 def _check_replaceable(output: Output) -> None:
     path = output.path
+    if output.is_stdout:
+        return
     if path.is_dir():
         raise KeyFileError("is a directory")
     if output.force or not path.is_file() or path.stat().st_size == 0:

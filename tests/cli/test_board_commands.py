@@ -1,0 +1,102 @@
+"""The `hood` command with --port, on a modelled board behind a pseudo-terminal."""
+
+from pathlib import Path
+
+import pytest
+
+from hood import cli
+from hood.board import Line, RngFailure, Terminal
+from hood.device import Device, Key, StateLostError
+from hood.device.link import Link
+from hood.device.protocol import Command
+from support.boards import CW308, FAST, model, peer_accepts
+from support.command import MESSAGE, SIGN, VERIFY, load, refused
+
+
+@pytest.fixture
+def board():
+    return model(CW308, FAST)
+
+
+@pytest.fixture
+def port(board):
+    with Terminal(Line(board)).in_background() as name:
+        yield name
+
+
+@pytest.fixture
+def on_board(hood, port):
+    return lambda line: hood(f"{line} --port {port} --timeout 12")
+
+
+def test_the_life_of_a_boards_key(on_board):
+    sign = "sign --out sig message"
+    assert refused(on_board(sign), "provision it first")
+    made = on_board("provision --public own")
+    assert made.status == 0 and "readout protection is off" in made.err
+    assert "Falcon-512" in on_board("info").out
+    assert on_board(sign).status == 0
+    assert peer_accepts(load("own"), MESSAGE, load("sig"))
+    assert on_board("verify --public own --signature sig message").status == 0
+    assert refused(on_board(VERIFY), "not valid", 1)
+
+    assert refused(on_board("provision --secret sk --public other"), "already has a key")
+    assert refused(on_board("erase"), "--force destroys it")
+    assert on_board("pubkey --out again").status == 0
+    assert load("again") == load("own")
+    assert on_board("erase --force").status == 0
+    assert refused(on_board("pubkey --out gone"), "provision it first")
+
+
+def test_a_protected_board_takes_a_key_without_a_warning(on_board, board):
+    board.flash.readout_protection = 1
+    result = on_board("provision --secret sk --public new")
+    assert result.status == 0 and "readout protection" not in result.err
+    assert load("new") == load("pk")
+
+
+def test_settings_that_the_firmware_lacks_are_refused(on_board):
+    assert refused(on_board(SIGN + " --engine exact"), "built with ENGINE=fast")
+    assert refused(on_board(SIGN + " --shares 3"), "built with SHARES=2")
+
+
+def test_the_self_test_and_a_dead_rng(on_board, board):
+    assert "passed" in on_board("selftest").out
+    board.rng.failure = RngFailure.STUCK
+    assert refused(on_board("selftest"), "RNG")
+    assert refused(on_board(SIGN), "random number generator has failed")
+
+
+@pytest.fixture
+def interrupt_during(monkeypatch):
+    """Presses Ctrl-C at the first sign of life from the board's work on a command."""
+
+    def arrange(interrupted):
+        def press(_percent):
+            raise KeyboardInterrupt
+
+        def request(link, command, data=b"", heartbeat=None, stall=0):
+            return plain(link, command, data, press if command == interrupted else heartbeat, stall)
+
+        plain = Link.request
+        monkeypatch.setattr(Link, "request", request)
+
+    return arrange
+
+
+@pytest.mark.parametrize("during", [Command.IMPORT, Command.SIGN_FINISH])
+def test_ctrl_c_leaves_the_hosts_key_on_no_board(hood, port, interrupt_during, during, capsys):
+    interrupt_during(during)
+    assert cli.run(f"{SIGN} --port {port} --timeout 12".split()) == 130
+    assert "to wipe the key" in capsys.readouterr().err
+    assert not Path("new").exists()
+    with Device.serial(port, timeout=12) as device, pytest.raises(StateLostError):
+        device.public_key(Key.IMPORTED)
+
+
+def test_an_interrupted_provision_says_how_to_get_the_key(on_board, port, interrupt_during, capsys):
+    interrupt_during(Command.PROVISION)
+    assert cli.run(f"provision --secret sk --public new --port {port} --timeout 12".split()) == 130
+    assert "hood pubkey --port" in capsys.readouterr().err
+    assert on_board("pubkey --out new").status == 0
+    assert load("new") == load("pk")

@@ -1,0 +1,39 @@
+"""The files and verdicts that the tests of the `hood` command share."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from pqcrypto.sign import falcon_512, falcon_1024
+
+SCHEMES = {512: falcon_512, 1024: falcon_1024}
+MESSAGE = b"attestation report\n"
+VERIFY = "verify --public pk --signature sig message"
+SIGN = "sign --secret sk --out new message"
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def listing():
+    return {path.name: path.read_bytes() for path in Path().iterdir()}
+
+
+def save(**files):
+    for name, data in files.items():
+        Path(name).write_bytes(data)
+
+
+def load(name):
+    return Path(name).read_bytes()
+
+
+def outside_pair(degree=512):
+    public, secret = SCHEMES[degree].generate_keypair()
+    save(pk=public, sk=secret, message=MESSAGE, sig=SCHEMES[degree].sign(secret, MESSAGE))
+
+
+def refused(result, cause, status=2):
+    return result.status == status and cause in result.err
