@@ -1,17 +1,21 @@
 # The firmware, and flashing it. docs/boards.md describes the settings.
 
 # `emulator` is the board inside the `hood` command.
-BOARDS  := stm32f4discovery cw308t-stm32f415 nucleo-l4r5zi mps2-an386 emulator
+STM32_BOARDS := stm32f4discovery cw308t-stm32f415 nucleo-l4r5zi
+BOARDS  := $(STM32_BOARDS) mps2-an386 emulator
 CAPTURE ?= 0
 DEGREE  ?= 512
 CLOCK   ?= bench
 PROBE   ?= stlink
 OPENOCD ?= openocd
 
-.PHONY: firmware flash protect openocd-check
+.PHONY: firmware flash protect openocd-check print-stm32-boards
 firmware: ## BOARD=name OUT=dir [SHARES=2] [ENGINE=exact] [CAPTURE=0]: hood.elf, .bin and .hex
 flash: ## BOARD=name [PROBE=stlink], with the firmware's settings: program it through OpenOCD
 protect: ## BOARD=name [PROBE=stlink]: turn readout protection on, at the reversible level
+
+print-stm32-boards:
+	@echo $(STM32_BOARDS)
 
 ifneq ($(filter firmware flash protect openocd-check,$(MAKECMDGOALS)),)
 

@@ -103,5 +103,7 @@ def bundle(destination: Path) -> None:
             (destination / str(each)).mkdir(parents=True, exist_ok=True)
             shutil.copy(library_image(each), destination / str(each) / "library.elf")
         shutil.copy(firmware_image(config), destination / str(config) / "emulator.elf")
+    for board in make("print-stm32-boards").split():  # for `hood board`
+        shutil.copy(firmware_image(Config(), board), destination / str(Config()) / f"{board}.elf")
     for name in build.NAMES:
         shutil.copy(build.path_of(name), destination / f"{name}.so")

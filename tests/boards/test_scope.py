@@ -115,3 +115,10 @@ def test_what_cannot_be_captured_is_named(monkeypatch):
         board.on_trigger = None
         with pytest.raises(HoodError, match="no trigger"):
             scope.record(port, BAUD, 30, "b32_and", 128)
+
+
+def test_a_nano_is_refused(monkeypatch):
+    nano = SimpleNamespace(adc=SimpleNamespace(samples=5000), dis=lambda: None)
+    monkeypatch.setattr(chipwhisperer, "scope", lambda: nano)
+    with pytest.raises(HoodError, match="Nano"):
+        scope.record("absent", BAUD, 30, "b32_and", 128)

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
+from functools import partial
 
 import pytest
 from pqcrypto.sign import falcon_512
@@ -30,11 +31,20 @@ def install(folder, requirement):
     pip += ["--no-build-isolation", "--ignore-installed", requirement]
     subprocess.run(pip, env=environment(), cwd=folder, check=True)
 
-    def hood(line):
-        bare = environment(PATH=venv / "bin", XDG_CACHE_HOME=folder / "cache")  # no make, no cc
-        return subprocess.check_output(["hood", *line.split()], env=bare, cwd=folder, text=True)
+    return partial(output_of, folder)
 
-    return hood
+
+def start(folder, line):
+    bare = environment(PATH=folder / "venv/bin", XDG_CACHE_HOME=folder / "cache")  # no make, no cc
+    command = ["hood", *line.split()]
+    return subprocess.Popen(command, env=bare, cwd=folder, text=True, stdout=subprocess.PIPE)
+
+
+def output_of(folder, line):
+    with start(folder, line) as process:
+        output = process.stdout.read()
+    assert process.returncode == 0
+    return output
 
 
 def signs(hood, folder, options=""):
@@ -58,6 +68,12 @@ def test_the_wheel_signs_without_a_compiler(tmp_path):
     assert hood("bench fpr_add --shares 3 --csv").splitlines()[1].startswith("fpr_add,,exact,3,")
     hood("leakage b32_and --traces 1000 --out report")
     assert hood("--version").startswith("hood, version")
+    with start(tmp_path, "board stm32f4discovery") as server:
+        try:
+            port = server.stdout.readline().strip()
+            assert "stm32f4discovery" in hood(f"info --port {port} --timeout 30")
+        finally:
+            server.terminate()
 
 
 @pytest.mark.long

@@ -13,7 +13,7 @@ from hood.images import Config, checkout, firmware_image
 
 @click.command("board", short_help="Run a model of a board, on a pseudo-terminal.")
 @click.argument("name", type=click.Choice(list(BOARDS)))
-@options.file("--image", "A hood.elf or hood.bin. A checkout builds its own.", required=False)
+@options.file("--image", "A hood.elf or hood.bin, in place of the built-in one.", required=False)
 @options.shares
 @options.engine
 @click.option("--capture", is_flag=True, help="Build a capture image.")
@@ -36,10 +36,14 @@ def command(
     its flash, with any key, lasts as long.
     """
     if image is None:
-        if checkout() is None:
-            raise HoodError(f"give --image, from make firmware BOARD={name} in a checkout")
         options.check_configuration(shares, engine)
-        image = firmware_image(Config(shares, engine), board=name, capture=capture)
+        config = Config(shares, engine)
+        if checkout() is None and (capture or config != Config()):
+            raise HoodError(
+                "this installation has only the default image:"
+                f" give --image, from make firmware BOARD={name} with your settings"
+            )
+        image = firmware_image(config, board=name, capture=capture)
     elif capture or options.given("shares") or options.given("engine"):
         raise click.UsageError("--shares, --engine and --capture cannot change an --image.")
     board = BoardModel(name, image)

@@ -36,6 +36,8 @@ def _open_scope() -> Iterator[Any]:
     except (OSError, Warning) as error:
         raise HoodError(f"cannot open a ChipWhisperer: {' '.join(str(error).split())}") from error
     try:
+        if not hasattr(scope.adc, "trig_count"):
+            raise HoodError("a ChipWhisperer-Nano cannot time a gadget: use a Lite, Pro or Husky")
         scope.default_setup(verbose=False)
         scope.io.cdc_settings = 1  # default_setup makes the serial port ignore our baud rate
         for level in ("low", "high_z"):
