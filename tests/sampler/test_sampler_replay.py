@@ -2,6 +2,7 @@ import math
 import random
 import struct
 
+import numpy as np
 import pytest
 
 from hood.gadgets import sampler as plain
@@ -115,3 +116,17 @@ def test_the_plain_threshold_is_the_exponential():
         x, scale = rng.uniform(0, 20), rng.uniform(0.7, 1)
         found = plain.threshold(x, plain.exp_operand(scale)) / 2**64
         assert found == pytest.approx(scale * math.exp(-x), rel=2**-44, abs=2**-63)
+
+
+@pytest.mark.parametrize(("sigma", "widening"), [(1.28, 2.6), (1.82, 1.3)])
+def test_what_the_docs_say_of_ties(sigma, widening):
+    """docs/sampler.md. Axes: the centre, z0, and the sign."""
+    law = -np.diff([2**72, *plain.RCDT, 0]).astype(float)[:, None] / 2**73
+    centre, z0 = np.linspace(0, 1, 2000, endpoint=False)[:, None, None], np.arange(19)[:, None]
+    square = (np.hstack([1 + z0, -z0]) - centre) ** 2
+    chance = plain.SIGMA_MIN / sigma * np.exp(z0**2 * plain.BASE_WEIGHT - square / (2 * sigma**2))
+    accepted, after_a_tie = law * chance, law * (256 * chance % 1) / 256
+    assert accepted.sum(axis=(1, 2)) == pytest.approx(0.576, abs=5e-4)
+    assert after_a_tie.sum() / accepted.sum() == pytest.approx(0.0034, abs=5e-5)
+    marked, usual = (np.average(square, weights=w) for w in (after_a_tie, accepted - after_a_tie))
+    assert marked / usual == pytest.approx(widening, abs=0.05)
