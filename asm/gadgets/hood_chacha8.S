@@ -41,10 +41,11 @@ cb .req lr
     eor     \b, \c, \b, ror #20
 .endm
 
+/* Wide, like every instruction of the loop: all stay aligned, so that transfers overlap. */
 .macro WORDS op, offset, registers:vararg
     .set    at, \offset
     .irp register, \registers
-    \op     \register, [sp, #at]
+    \op\().w \register, [sp, #at]
     .set    at, at + 4
     .endr
 .endm
@@ -130,14 +131,14 @@ FUNCTION hood_chacha8_blocks
     str     x15, [ca, #60]
     FINISH_ROW 0, x0, x1, x2, x3
     FINISH_ROW 4, x4, x5, x6, x7, B_OWES
-    ldr     x4, [sp, #BLOCKS]
+    ldr.w   x4, [sp, #BLOCKS]
     WORDS   ldr, ROW_C, x0, x1, x2, x3
     FINISH_ROW 8, x0, x1, x2, x3
     add     ca, ca, #64
     add     cb, cb, #1
     str     ca, [sp, #OUT]
     str     cb, [sp, #INPUT + 48]
-    cmp     cb, x4
+    cmp.w   cb, x4
     blo     .Lblock
 
     WIPE    r3                          @ the pop replaces the rest
