@@ -4,7 +4,8 @@
 /* A2B at two shares, in three widths: (z, x).
  * Method:     Goubin's conversion (CHES 2001), a word at a time. The shares a and b of x are also a
  *             Boolean sharing of their own propagate bits. The carries ripple under a mask m.
- * Security:   1-PINI. a and b meet only under m; hood_carry64.inc argues the step.
+ * Security:   1-PINI. a and b meet only under m; hood_carry64.inc argues the step. A word's m also
+ *             covers its carry into the next word, where it enters under that word's own m.
  * Randomness: one word for each word of x. */
 z     .req r0
 x     .req r1
@@ -48,7 +49,6 @@ ENTRY hood_b64_from_a64
     CARRY_AND c, base, m, t, zero       @ the generate bits, a & b
     CARRY_STEP c, c, c_in, left, right, t, lsr #31
     CARRY_STEP c, c, m_in, left, right, t, lsr #31
-    WIPE    base                        @ a ^ m | values under m
     CARRY_STEP base, c, m, left, right, t, lsl #1
     .rept 31
     CARRY_STEP c, base, c, left, right, t, lsl #1
@@ -65,8 +65,7 @@ ENTRY hood_b64_from_a64
     add     t, z, width
     str     right, [t, #-4]
     mov     m_in, m
-    WIPE    c, base                     @ this word | the next, or the caller
-    FENCE_MEM right
+    FENCE_MEM right                     @ this word | the next, or the caller
     cmp     x, stop
     bne     2b
     pop     {r0, r4-r11, pc}

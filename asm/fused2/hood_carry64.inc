@@ -57,8 +57,11 @@
     CARRY_AND \q1, \p0, \p1, \t, \zero
 .endm
 
-/* Bit 31 of g ^ m is the carry. Preserves m and `zero`, and destroys the rest. On entry g and t
- * hold no secret, and the buses are clear. */
+/* Bit 31 of g ^ m is the carry. Preserves m and `zero`, and destroys the rest. On entry g, t and
+ * the buses hold only what is independent of a and b.
+ *
+ * Three fences part shifts up from shifts down. Together those would rotate m, which cancels one
+ * bit of it when all 31 bits of the ring are selected: a bias of about 2^-31, that no test sees. */
 .macro CARRY64 g, a0, a1, b0, b1, w, m, t, zero
     CARRY_WEAVE \a0, \a1, \t, \zero
     CARRY_WEAVE \b0, \b1, \t, \zero

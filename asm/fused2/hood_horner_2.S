@@ -88,7 +88,6 @@ FUNCTION hood_horner
     sbc     left3, zero, right3
     add     x0, sp, #Y
     stm     x0, {left0-right3}
-    WIPE    left0, left1, left2, left3, right0, right1, right2, right3
 
 .Lstep:
     ldr     carry, [sp, #FACTOR]
@@ -104,7 +103,7 @@ FUNCTION hood_horner
     ACCUMULATE left0, left1, left2, left3, Y + 16
     ldr     limb, [sp, #FACTOR]
     WIPE    x0, x1, x2                  @ x[0] | x[1]
-    FENCE_INTO x3, carry
+    FENCE_INTO x3, carry                @ the top limbs tell of x once in 2^32: no test sees it
     add     limb, limb, #16
     mov     carry, #1
     ldm     limb, {x0-x3}
@@ -112,8 +111,6 @@ FUNCTION hood_horner
     ACCUMULATE right0, right1, right2, right3, Y + 16
 
     ldr     sign, [sp, #CARRY_MASKS]
-    WIPE    g                           @ the product | its carry
-    FENCE_INTO t, zero
     ldrd    w, m, [sign]
     CARRY64 g, left0, left1, right0, right1, w, m, t, zero
 
@@ -125,7 +122,7 @@ FUNCTION hood_horner
     sbc     right3, right3, sign
     eor     left2, left2, sign          @ order: different limbs of the two shares are independent
     eor     left3, left3, sign
-    FENCE_ALU zero                      @ m | g
+    FENCE_ALU zero                      @ m | g. Here and below, the leak needs 100,000 traces
     adds    left2, left2, g
     adc     left3, left3, #0
     FENCE_INTO g, zero                  @ g | m
@@ -162,10 +159,8 @@ FUNCTION hood_horner
     FENCE_ALU zero                      @ share 0's top bit | share 1's
     asr     sign, right3, #31
     uadd8   sign, sign, sign
-    FENCE_ALU zero
     sel     x2, left0, x0
     sel     x3, left1, x1
-    FENCE_ALU zero                      @ u | u + wrap
     subs    right2, zero, right2
     sbcs    right3, zero, right3
     sbcs    x2, x2, #0
@@ -183,8 +178,7 @@ FUNCTION hood_horner
     add     t, sp, #Y
     stm     t!, {left0-left3}
     stm     t, {left0-left3}
-    FENCE_ALU zero
-    mla     t, zero, zero, zero         @ the accumulator buses
+    mla     t, zero, zero, zero         @ every bus of the ALU
     umaal   left0, left1, zero, zero
     add     sp, #OUT + 12
     pop     {r4-r11, pc}

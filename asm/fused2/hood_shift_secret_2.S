@@ -3,9 +3,11 @@
 /* hood_b64_shl_secret(z, x, amount) and hood_b64_shr_secret(z, x, amount), at two shares.
  * Method:     put x in a ring of 128 bits, the rest of it masked zeros, and turn the ring by each
  *             arithmetic share of the amount in turn. Those are seven bits, at the top of a word.
- * Security:   1-SNI, and so PINI. Each share of the ring is uniform, so any rotation of it is, and
- *             says nothing of the turns so far. A transition spans two stages at most: it depends
- *             on one share of the amount, or on the top bit of one and lower bits of the other.
+ * Security:   1-SNI and PINI: a probe needs one share of one operand at most. The amount's
+ *             arithmetic shares are fresh. Each share of the ring is uniform, so any rotation of it
+ *             is, and says nothing of the turns so far. A transition spans two stages at most: it
+ *             depends on one share of the amount, or on the top bit of one and lower bits of the
+ *             other.
  * Randomness: four words for the ring, and one whose two fields are the g and h of hood_b2a_2.S. */
 z      .req r0
 x      .req r1
@@ -82,14 +84,13 @@ ENTRY hood_b64_shr_secret
     FENCE_ALU z                         @ first | second
     eor     second, next0, next1
     mul     second, second, power
-    WIPE    next2, next3                @ the amount | the ring
 
     ldm     masks, {ring0-ring3}
     ldrd    next0, next1, [x]
     eor     ring0, ring0, next0
     eor     ring1, ring1, next1
     ldr     power, [sp]                 @ share 0 of x | share 1
-    FENCE_ALU z
+    FENCE_ALU z                         @ the same, if one word of x is a copy of the other
     ldrd    next2, next3, [x, #8]
     eor     ring0, ring0, next2
     eor     ring1, ring1, next3

@@ -1,7 +1,7 @@
 #include "hood_fpr_sum_3.inc"
 
 /* SecFprAdd at three shares: hood_fpr_add(z, x, y).
- * Security: 2-PINI, with transitions. The frame is wiped. */
+ * Security: 2-PINI, with transitions, as both halves are. The frame is wiped. */
 FUNCTION hood_fpr_add
     OPEN_FRAME SUM_SLOTS, (ALIGN_WORDS + COMBINE_WORDS)
     bl      hood_fpr3_align

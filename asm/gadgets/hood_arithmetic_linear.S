@@ -79,23 +79,6 @@ word2 .req r6
 word3 .req r7
 carry .req lr
 
-FUNCTION hood_a64_mul_public
-    push    {word0, word1}
-  .irp i, SHARE_INDICES
-    ldr     t, [x, #8*\i]
-    umull   word0, word1, t, value0
-    mla     word1, t, value1, word1
-    ldr     t, [x, #8*\i + 4]
-    mla     word1, t, value0, word1
-    stm     z!, {word0, word1}
-    WIPE    word1
-    FENCE_MAC word0, z
-    FENCE_SHARE t, z
-  .endr
-    pop     {word0, word1}
-    bx      lr
-END hood_a64_mul_public
-
 FUNCTION hood_a128_mul_public
     push    {word0-word3, lr}
   .irp i, SHARE_INDICES

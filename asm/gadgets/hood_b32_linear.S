@@ -151,7 +151,7 @@ FUNCTION hood_shares_collapse
     eors    r2, s
   .endr
     str     r2, [z]
-    WIPE    r2
+    WIPE    r2                          @ a share in B2A at four shares; public at two and three
     FENCE_SHARE s, z
     bx      lr
 END hood_shares_collapse, z, x, y, value, s, t

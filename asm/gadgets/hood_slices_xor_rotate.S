@@ -40,8 +40,8 @@ FUNCTION hood_slices_xor_rotate
     sub     y, y, #32 * STRIDE - 4
     add     start, start, #4
     add     stop, stop, #4
-    WIPE    v                           @ this share | the next; the comparison drove the ALU
-    FENCE_MEM u
+    WIPE    v                           @ this share | the next, if two slices of y are copies
+    FENCE_MEM u                         @ this share | the next; the comparison drove the ALU
     subs    shares, shares, #1
     bne     2b
     pop     {r0, r4-r6, pc}

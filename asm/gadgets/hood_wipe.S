@@ -38,12 +38,12 @@ frame .req r12
 
 FUNCTION hood_wipe_stack
     mov     frame, sp
-    WIPE    r1, r2
+    WIPE    r1, r2                      @ what is pushed
 1:  push    {r1, r2}
     push    {r1, r2}
     subs    bytes, #16
     bhi     1b
     mov     sp, frame
-    WIPE    r3, frame
+    WIPE    r3, frame                   @ erasure, not a fence: r3 may hold what C left there
     bx      lr
 END hood_wipe_stack, bytes, frame

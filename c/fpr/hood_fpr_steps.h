@@ -1,5 +1,6 @@
 /* The steps that the binary64 operations of this folder share. Each is a composition of the gadgets
- * of hood_gadgets.h, and so PINI, as are the operations made of them. */
+ * of hood_gadgets.h, and so PINI, as are the operations made of them. Where one calls a fused
+ * two-share routine, it passes its caller's operand or a freshly masked one. */
 #ifndef HOOD_FPR_STEPS_H
 #define HOOD_FPR_STEPS_H
 

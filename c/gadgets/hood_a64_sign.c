@@ -1,3 +1,4 @@
+/* Any share count. A composition of PINI gadgets, and so PINI. */
 #include "hood_a64_sign.h"
 
 void hood_a64_sign(hood_b32 *flag, const hood_a64 *x)

@@ -1,4 +1,5 @@
-/* Sums, comparisons and zero tests: all are one adder, hood_b32_add_carry. */
+/* Sums, comparisons and zero tests: all are one adder, hood_b32_add_carry.
+ * Compositions of PINI gadgets, and so PINI. */
 #include "hood_gadgets.h"
 #include "hood_wipe.h"
 

@@ -1,3 +1,4 @@
+/* The refresh is SNI, so given the result, the shares that meet are independent of those of x. */
 #include "hood_shares.h"
 
 uint32_t hood_declassify_word(const hood_b32 *x)

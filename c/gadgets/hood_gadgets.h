@@ -106,7 +106,6 @@ void hood_a64_copy(hood_a64 *z, const hood_a64 *x);
 void hood_a64_add(hood_a64 *z, const hood_a64 *x, const hood_a64 *y);
 void hood_a64_sub(hood_a64 *z, const hood_a64 *x, const hood_a64 *y);
 void hood_a64_add_public(hood_a64 *z, const hood_a64 *x, uint64_t value);
-void hood_a64_mul_public(hood_a64 *z, const hood_a64 *x, uint64_t value);
 /* z = x mod 2^32. */
 void hood_a64_low(hood_a32 *z, const hood_a64 *x);
 
@@ -124,7 +123,7 @@ void hood_a128_window(hood_a32 *z, const hood_a128 *x, unsigned amount);
 
 /* RefreshMasks: NI, HOOD_SHARES - 1 random words for each word of x. */
 void hood_b32_refresh_ni(hood_b32 *z, const hood_b32 *x);
-/* Refresh: SNI, one random word for each pair of shares and word of x. */
+/* Refresh: SNI, HOOD_ZERO_WORDS random words for each word of x. */
 void hood_b32_refresh(hood_b32 *z, const hood_b32 *x);
 void hood_b64_refresh(hood_b64 *z, const hood_b64 *x);
 void hood_a32_refresh(hood_a32 *z, const hood_a32 *x);
@@ -138,8 +137,7 @@ void hood_b32_or(hood_b32 *z, const hood_b32 *x, const hood_b32 *y);
 void hood_b64_and(hood_b64 *z, const hood_b64 *x, const hood_b64 *y);
 void hood_b64_or(hood_b64 *z, const hood_b64 *x, const hood_b64 *y);
 
-/* For bitsliced code: z[i] = x[i] op y[i] for i < count, in rising order. count >= 1. */
-void hood_b32_and_array(hood_b32 *z, const hood_b32 *x, const hood_b32 *y, size_t count);
+/* For bitsliced code: z[i] = x[i] ^ y[i] for i < count, in rising order. count >= 1. */
 void hood_b32_xor_array(hood_b32 *z, const hood_b32 *x, const hood_b32 *y, size_t count);
 
 /* Bit by bit, z = choice ? x : y. The 64-bit form applies `choice` to both halves. */

@@ -1,4 +1,4 @@
-/* Any share count. A composition of PINI gadgets. */
+/* Any share count. A composition of PINI gadgets, and so PINI. */
 #include "hood_horner.h"
 
 #include "hood_wipe.h"

@@ -1,4 +1,4 @@
-/* The Boolean gadgets that are made of ANDs and selections. */
+/* The Boolean gadgets that are made of ANDs and selections, and so are PINI. */
 #include "hood_gadgets.h"
 
 void hood_b32_or(hood_b32 *z, const hood_b32 *x, const hood_b32 *y)

@@ -1,3 +1,4 @@
+/* RefreshMasks on planes. NI: each call on planes sees one share and one mask. */
 #include "hood_plane.h"
 #include "hood_rand.h"
 

@@ -1,4 +1,4 @@
-/* Shifts by a secret amount. */
+/* Shifts by a secret amount. Compositions of PINI gadgets, and so PINI. */
 #include "hood_gadgets.h"
 #include "hood_wipe.h"
 

@@ -1,4 +1,4 @@
-/* A ripple adder for any share count: one AND for each slice. */
+/* A ripple adder for any share count: one AND for each slice. PINI, as its parts are. */
 #include "hood_slices.h"
 #include "hood_wipe.h"
 

@@ -1,4 +1,4 @@
-/* Any share count: one AND or OR for each slice, as the bound's bit says. */
+/* Any share count: one AND or OR for each slice, as the bound's bit says. PINI, as they are. */
 #include "hood_slices.h"
 
 void hood_slices_borrow(hood_b32 *borrow, const hood_b32 *x, const uint32_t bound[3], size_t count)

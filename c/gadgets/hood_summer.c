@@ -1,3 +1,4 @@
+/* PINI: an isolated term is in its own share's place, and the rest is PINI gadgets. */
 #include "hood_summer.h"
 
 #include "hood_shares.h"

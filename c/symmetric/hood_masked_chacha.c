@@ -3,7 +3,7 @@
  * Transposed, the rows are the output in its interleaved order.
  *
  * hood_slices_add needs jointly uniform masks. Every input word is refreshed, and each later step
- * permutes the masks. */
+ * permutes the masks, so they stay so. All the other gadgets here are PINI. */
 #include "hood_masked_chacha.h"
 
 #include "hood_slices.h"

@@ -1,3 +1,4 @@
+/* A composition of PINI gadgets, and so PINI. Lengths are public. */
 #include "hood_masked_shake.h"
 
 #include "hood_wipe.h"

@@ -68,11 +68,6 @@ void hood_a64_add_public(hood_a64 *z, const hood_a64 *x, uint64_t value)
     SHAREWISE(X + IN_FIRST_SHARE(value))
 }
 
-void hood_a64_mul_public(hood_a64 *z, const hood_a64 *x, uint64_t value)
-{
-    SHAREWISE(X * value)
-}
-
 void hood_a64_low(hood_a32 *z, const hood_a64 *x)
 {
     SHAREWISE(X)

@@ -97,14 +97,6 @@ void hood_b32_and(hood_b32 *z, const hood_b32 *x, const hood_b32 *y)
     *z = product;
 }
 
-void hood_b32_and_array(hood_b32 *z, const hood_b32 *x, const hood_b32 *y, size_t count)
-{
-    assert(count >= 1);
-    for (size_t k = 0; k < count; k++) {
-        hood_b32_and(&z[k], &x[k], &y[k]);
-    }
-}
-
 void hood_b64_and(hood_b64 *z, const hood_b64 *x, const hood_b64 *y)
 {
     const uint32_t *masks = hood_rand(2 * (size_t)HOOD_ZERO_WORDS);

@@ -1,3 +1,4 @@
+/* Compositions of PINI gadgets, and so PINI. The branches follow the public table. */
 #include "hood_base_sampler.h"
 
 #include "hood_lookup.h"

@@ -1,4 +1,5 @@
-/* Algorithms 13 and 14 of the Falcon specification. */
+/* Algorithms 13 and 14 of the Falcon specification. Masked as hood_sampler.c says: the bits that
+ * are cut from a binary64 here go only into PINI gadgets. */
 #include "hood_ber_exp.h"
 
 #include "hood_fpr_ops.h"

@@ -1,4 +1,7 @@
-/* Algorithm 15 of the Falcon specification, with the reference's order of operations. */
+/* Algorithm 15 of the Falcon specification, with the reference's order of operations.
+ *
+ * Security: a composition of PINI gadgets. Fused binary64 at two shares also needs uniform masks:
+ * its operands here are its own results, the caller's, or freshly masked constants and lookups. */
 #include "hood_sampler.h"
 
 #include "hood_ber_exp.h"

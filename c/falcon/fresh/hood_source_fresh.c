@@ -1,5 +1,5 @@
 /* The source that ships. Share i of every random word comes from generator i, which has its own
- * key, so the word itself is never formed. */
+ * key, so the word itself is never formed, and its sharing is uniform. PINI gadgets do the rest. */
 #include "hood_source.h"
 
 #include "hood.h"

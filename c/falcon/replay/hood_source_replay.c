@@ -1,7 +1,8 @@
 /* FOR TESTS AND BENCHMARKS ONLY: round-3 Falcon's random stream, under masking.
  *
  * Its caller chooses the salt and the seed, and two signatures with one salt can give away the key.
- * It also shows how many bytes each BerExp read, which marks samples of another distribution. */
+ * It also shows how many bytes each BerExp read, which marks samples of another distribution.
+ * Otherwise it is a composition of PINI gadgets and the masked ChaCha20. */
 #include "hood_source.h"
 
 #include "hood.h"

@@ -242,7 +242,6 @@ def _arithmetic(width: int) -> Iterator[Gadget]:
     yield _binary(f"{name}_add", a, a, lambda x, y: x + y)
     yield _binary(f"{name}_sub", a, a, lambda x, y: x - y)
     yield _binary(f"{name}_mul", a, a, lambda x, y: x * y, primitive=True)
-    yield _with_value(f"{name}_mul_public", a, lambda x, y: x * y)
     yield _unary(f"{name}_from_b{width}", a, b, lambda x: x, primitive=width == 32)
     yield _unary(f"b{width}_from_{name}", b, a, lambda x: x, primitive=width == 32)
     if width < 128:
@@ -289,7 +288,8 @@ GADGETS = [
     _with_value("b32_add_public", B32, lambda x, y: x + y),
     _with_amount("b32_spread", B32, B32, lambda x, k: -(x >> k & 1)),
     _with_amount("a32_from_bit", A32, B32, lambda x, k: x >> k & 1),
-    _array("b32_and_array", lambda x, y: x & y),
+    _with_value("a32_mul_public", A32, lambda x, y: x * y),
+    _with_value("a128_mul_public", A128, lambda x, y: x * y),
     _array("b32_xor_array", lambda x, y: x ^ y),
     secret_shift("b64_shl_secret", lambda x, k: x << k),
     secret_shift("b64_shr_secret", lambda x, k: x >> k),
