@@ -35,7 +35,7 @@ ENTRY hood_fpr_add_signed
     FENCE_LOAD u                            @ q | exponent0
     NORMALISE_SUM
     ROUND_OFF_SUM
-    APPLY_FLAGS even, odd, up, r2
+    APPLY_FLAGS high=odd, keep=up, flags=r2
     STORE_RESULT even, odd, r7
     WIPE_SLOTS AT_FLAGS, AT_Q, AT_TESTS, AT_EXPONENT, AT_SIGN, AT_X_LOW
     CLOSE_FRAME

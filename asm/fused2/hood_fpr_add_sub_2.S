@@ -24,19 +24,10 @@
 .equ AT_WOVEN_XOR, AT_OWN + 36          @ x ^ y and P; this and the next are laid out as a binary64
 .equ AT_TOTAL, AT_OWN + 52
 
-/* `operation` is str or ldr. */
-.macro MOVE_PAIRS operation, low, high, slot
-    \operation \low\()0, [sp, #\slot + LOW0]
-    \operation \high\()0, [sp, #\slot + HIGH0]
-    \operation \low\()1, [sp, #\slot + LOW1]
-    \operation \high\()1, [sp, #\slot + HIGH1]
-.endm
-
 /* The balance is x plus an operand of the opposite sign. Of those two, the smaller one's sign is
  * x's if they are about to be swapped. A tie swaps them if x is negative, so that zero is positive. */
 .macro SAVE_SIGNS
     REG     sign, r9
-    FENCE_REG sign                          @ old sign | new
     eor     sign, r, x_high0
     FENCE_BUSES                             @ x_high0 | x_high1
     eor     sign, sign, x_high1
@@ -56,8 +47,6 @@
 /* Keeps what the balance needs. */
 .macro SAVE_ADDENDS
     MOVE_PAIRS str, even, odd, AT_WOVEN_XOR
-    FENCE_REG t                             @ old t | new
-    FENCE_REG u                             @ old u | new
     eor     t, x_low0, even1
     eor     u, x_high0, odd1
     eor     t, t, x_low1
@@ -65,13 +54,11 @@
     str     t, [sp, #AT_WOVEN_X]
     str     u, [sp, #AT_WOVEN_X + 4]
     FENCE_REG t                             @ old t | new
-    FENCE_REG u                             @ old u | new
 .endm
 
 /* The low lane's carry out is the high lane's carry in. */
 .macro CARRY_ACROSS
     PAIR    into, x_low0, x_low1
-    FENCE_REG into0                         @ old into0 | new
     eor     into0, r, carry0, lsr #29
     FENCE_BUSES                             @ carry0 | carry1
     eor     into0, into0, carry1, lsr #29
@@ -82,30 +69,23 @@
 .macro COUNT_TOTAL_ZEROS
     REG     count, r2
     REG     q, r9
-    FENCE_LOAD q                            @ old q | new
     ldr     q, [sp, #AT_Q]
-    FENCE_REG count                         @ old count | new
     ubfx    t, even0, #25, #1
     eor     count, r, t
     FENCE_REG t                             @ old t | new; even0 | even1
     ubfx    t, even1, #25, #1
     eor     count, count, #1
     eor     count, count, t
-    FENCE_REG t                             @ old t | new
     TO_ARITHMETIC count, r, q
     add     count, count, #7
 .endm
 
 /* Replaces the top bit by x's sign, under the mask that is there. */
 .macro SIGN_TOTAL
-    FENCE_LOAD t                            @ old t | new
     ldr     t, [sp, #AT_TOTAL_SIGN]
-    FENCE_BUSES                             @ odd0 | odd1
     eor     t, t, odd1
-    FENCE_BUSES                             @ odd1 | t
     eor     t, t, r
     lsr     t, t, #31
-    FENCE_BUSES                             @ t | odd0
     bic     odd0, odd0, #1 << 31
     orr     odd0, odd0, t, lsl #31
 .endm
@@ -186,7 +166,7 @@ FUNCTION hood_fpr_add_sub
     FENCE_LOAD u                            @ q | exponent0
     NORMALISE_SUM
     ROUND_OFF_SUM
-    APPLY_FLAGS even, odd, up, r2
+    APPLY_FLAGS high=odd, keep=up, flags=r2
 
     ORDER_RESULTS
     STORE_RESULT x_low, x_high, r2

@@ -4,7 +4,7 @@
  *             bits below the point are cleared.
  * Security:   first order, with transitions. hood_point.inc ranks the masks and lists their uses.
  *             Nothing here is statistical.
- * Randomness: 3 words. */
+ * Randomness: 4 words. */
 #include "hood_fused.inc"
 #include "hood_pair.inc"
 #include "hood_rotate.inc"
@@ -12,7 +12,7 @@
 #include "hood_point.inc"
 
 FUNCTION hood_fpr_floor
-    OPEN_FRAME POINT_WORDS
+    OPEN_FRAME 4
     FIND_POINT
     EXTEND_BELOW
     SAVE_BELOW

@@ -6,7 +6,7 @@
  * Security:   first order, with transitions. hood_point.inc ranks the masks and lists their uses.
  *             The patterns made from `below` are share-wise linear in it. Nothing here is
  *             statistical.
- * Randomness: 3 words. */
+ * Randomness: 4 words. */
 #include "hood_fused.inc"
 #include "hood_pair.inc"
 #include "hood_rotate.inc"
@@ -19,14 +19,13 @@
 .endm
 
 FUNCTION hood_fpr_round
-    OPEN_FRAME POINT_WORDS
+    OPEN_FRAME 4
     FIND_POINT
     SAVE_BELOW
 
     @ The bits below the half, and the unit: below >> 1, and what `below` gains by growing a bit.
   .irp i, 0, 1
-    FENCE_REG t                             @ old t | new; share 0 | share 1
-    FENCE_REG u                             @ old u | new
+    FENCE_REG u                             @ old u | new; share 0 | share 1
     eor     u, below_high\i, below_low\i, lsr #31
     bic     t, below_low\i, #1
     eor     t, t, below_low\i, lsl #1

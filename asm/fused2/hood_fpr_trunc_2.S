@@ -11,11 +11,11 @@
 #include "hood_point.inc"
 
 FUNCTION hood_fpr_trunc
-    OPEN_FRAME POINT_WORDS
+    OPEN_FRAME 3
     FIND_POINT
     EXTEND_BELOW
     CLEAR_BELOW
     STORE_RESULT low, high, r1
-    WIPE_SLOTS AT_FLAGS, AT_Q
+    WIPE_SLOTS AT_FLAGS
     CLOSE_FRAME
 END hood_fpr_trunc

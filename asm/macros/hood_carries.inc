@@ -25,8 +25,8 @@
     eor     t, \carry\()0, t
     and     u, \stop\()1, \carry\()1, lsl #\n
     eor     t, t, u
+    FENCE_REG u                             @ old u | new; later, t's mask covers the old u
   .rept \steps
-    FENCE_REG u                             @ old u | new
     orn     u, \stop\()0, \carry\()0, lsl #\n
     eor     u, t, u
     and     \carry\()0, \stop\()1, \carry\()0, lsl #\n

@@ -71,6 +71,14 @@ u   .req lr
     DRAW    pub, \words, r4, r5
 .endm
 
+/* Spills two pairs, laid out as a binary64, or fetches them: `operation` is str or ldr. */
+.macro MOVE_PAIRS operation, low, high, slot
+    \operation \low\()0, [sp, #\slot + LOW0]
+    \operation \high\()0, [sp, #\slot + HIGH0]
+    \operation \low\()1, [sp, #\slot + LOW1]
+    \operation \high\()1, [sp, #\slot + HIGH1]
+.endm
+
 /* Overwrites spills: some are under an operand's own masks, which the next call may use again. */
 .macro WIPE_SLOTS slots:vararg
   .irp slot, \slots

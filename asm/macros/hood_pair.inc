@@ -38,7 +38,7 @@
     FENCE_REG u                             @ old u | new; z1 | x0
     orr     \z\()0, \x\()0, \y\()0
     eor     \z\()0, t, \z\()0
-    FENCE_REG t                             @ old t | new; z0 | y1
+    FENCE_REG t                             @ old t | new; z0 | y1. Only the products need it
 .endm
 
 /* z ^= y & x. z's mask covers every partial sum; y is under a lower word, and x under any but y's.
@@ -104,7 +104,6 @@
     eor     u, \gamma, \mask
     eor     \x, \x, u
     add     \x, \x, u
-    FENCE_REG u                             @ old u | new
     eor     \x, \x, t
 .endm
 

@@ -1,17 +1,17 @@
 /* The stages of floor, trunc and round. They work on the bits of x where they stand, so that a
  * carry out of the fraction runs on into the exponent, and they pass values in named registers.
- * Rank: r < q (x's own masks) < w (fresh) < two fresh words, which x moves under at once.
- *   r      covers the flags and the amount of the rotation, and remasks shifted operands;
- *   q, w   cover `below`. Before that, q covers the tests of the exponent and w their tables, whose
- *          verdicts move under r or q. After it, q covers the increment's carries. No value under
- *          one of these uses meets a value under another.
+ * Rank: r < q (x's own masks) < w < g (fresh) < two fresh words, which x moves under at once.
+ *   r      covers the flags and the amount of the rotation, and remasks shifted operands.
+ *   q, w   cover `below`. Before that, q covers the tests of the exponent, and w their tables and
+ *          the amount's conversion. Those end under r or q alone, which frees w again.
+ *   g      covers the increment's carries, which end under x's words, and then the flag `two`.
  * x meets only values under lower words, and every gate keeps it under its own. So the result's
  * masks are uniform, and independent of the operand's. */
 
-.equ POINT_WORDS, 3
 .equ FRESH_W, 0
 .equ FRESH_LOW, 4
 .equ FRESH_HIGH, 8
+.equ FRESH_G, 12                @ trunc does without
 
 /* AT_FLAGS has, under r, x's exponent in bits 0 to 10 and these. */
 .equ NEGATIVE, 11
@@ -34,7 +34,7 @@
 
 /* In:  r1 points at x.
  * Out: (low, high) = x. (below_low, below_high) marks the bits of the fraction that are below the
- *      point: all 52 if |x| < 2, and none from 2^52 on. AT_FLAGS and AT_Q are set. */
+ *      point: all 52 if |x| < 2, and none from 2^52 on. AT_FLAGS is set. */
 .macro FIND_POINT
     REG     x, r1
     REG     flags, r2
@@ -49,7 +49,6 @@
     ldr     r, [x, #LOW1]
     ldr     q, [x, #HIGH1]
     ldr     w, [pub, #FRESH_W]
-    str     q, [sp, #AT_Q]
     eor     flags, r, old0, lsr #20
     FENCE_BUSES                             @ old0 | q
     eor     flags, flags, q, lsr #20
@@ -78,10 +77,10 @@
     FENCE_REG test1                         @ old test1 | new; old0 | q
     lsr     test1, q, #26
     FENCE_REG verdict0                      @ old verdict0 | new
-    FENCE_REG verdict1                      @ old verdict1 | new
     ZERO_5  verdict, test, w
-    FENCE_REG below_low0                    @ old below_low0 | new
     eor     below_low0, q, verdict0, lsl #31
+    @ These shares always differ in one bit, so the model's distance is constant. Which bit it is
+    @ depends on the exponent.
     FENCE_BUSES                             @ verdict0 | verdict1
     eor     below_low0, below_low0, verdict1, lsl #31
     FENCE_BUSES                             @ verdict1 | w
@@ -117,7 +116,6 @@
     ldr     flags0, [sp, #AT_FLAGS]
     mvn     flags0, flags0
   .irp i, 0, 1
-    FENCE_REG t                             @ old t | new; share 0 | share 1
     and     t, flags\i, #1 << 10
     eor     below_high\i, below_high\i, t, lsl #9
     .irp distance, 1, 2, 4, 8, 16
@@ -131,11 +129,9 @@
 
 /* `flag` = that many ones from bit `lowest` up if x is small, and otherwise zero; under r. */
 .macro IF_SMALL flag, ones, lowest
-    FENCE_LOAD \flag\()0                    @ old flag0 | new
     ldr     \flag\()0, [sp, #AT_FLAGS]
     mov     \flag\()1, #(1 << \ones) - 1
     lsl     \flag\()1, \flag\()1, #\lowest
-    FENCE_BUSES                             @ the last share | flags
     and     \flag\()0, \flag\()1, \flag\()0, asr #SMALL
     FENCE_BUSES                             @ flags | r
     and     \flag\()1, \flag\()1, r, asr #SMALL
@@ -155,24 +151,12 @@
     FLIP_IF_SMALL 10, 20
 .endm
 
-/* `operation` is str or ldr. */
-.macro MOVE_BELOW operation
-    \operation below_low0, [sp, #AT_BELOW + LOW0]
-    \operation below_high0, [sp, #AT_BELOW + HIGH0]
-    \operation below_low1, [sp, #AT_BELOW + LOW1]
-    \operation below_high1, [sp, #AT_BELOW + HIGH1]
-.endm
-
 .macro SAVE_BELOW
-    MOVE_BELOW str
+    MOVE_PAIRS str, below_low, below_high, AT_BELOW
 .endm
 
 .macro RESTORE_BELOW
-    FENCE_LOAD below_low0                   @ old below_low0 | new
-    FENCE_LOAD below_low1                   @ old below_low1 | new
-    FENCE_LOAD below_high0                  @ old below_high0 | new
-    FENCE_LOAD below_high1                  @ old below_high1 | new
-    MOVE_BELOW ldr
+    MOVE_PAIRS ldr, below_low, below_high, AT_BELOW
 .endm
 
 /* Out: bit 0 of `any` says that x has a one where `below` has, under high's word.
@@ -198,15 +182,14 @@
 .macro FILL_AND_INCREMENT
     REG     up1, r2
     PAIR    spare, r7, r8
-    REG     q, r9
+    REG     g, r9
     PAIR_OR low, low, below_low
     PAIR_OR high, high, below_high
     WEAVE   low, high
-    FENCE_LOAD q                            @ old q | new
-    ldr     q, [sp, #AT_Q]
+    ldr     g, [pub, #FRESH_G]
     mov     up1, r
     FENCE_REG u                             @ old u | new
-    INCREMENT low, high, up, spare, q
+    INCREMENT low, high, up, spare, g
 .endm
 
 .macro CLEAR_BELOW
@@ -218,8 +201,7 @@
 .macro TWO_TO_ONE
     PAIR    small, r7, r8
     PAIR    two, r1, r2
-    FENCE_LOAD two1                         @ old two1 | new
-    ldr     two1, [sp, #AT_Q]
+    ldr     two1, [pub, #FRESH_G]
     eor     two0, two1, high0
     FENCE_BUSES                             @ high0 | high1
     eor     two0, two0, high1
@@ -230,5 +212,5 @@
 .endm
 
 .macro WIPE_POINT
-    WIPE_SLOTS AT_FLAGS, AT_Q, AT_BELOW, AT_BELOW + 4, AT_BELOW + 8, AT_BELOW + 12
+    WIPE_SLOTS AT_FLAGS, AT_BELOW, AT_BELOW + 4, AT_BELOW + 8, AT_BELOW + 12
 .endm

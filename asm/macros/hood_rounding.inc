@@ -55,13 +55,18 @@
 .endm
 
 /* Clears the value unless AT_FLAGS says that it is nonzero, and gives it the sign from there.
- * Both words are under words above r. Overwrites `keep` and register `flags`. */
+ * Both words are under words above r. `low` is left out if it is zero already in that case.
+ * Overwrites `keep` and register `flags`. */
 .macro APPLY_FLAGS low, high, keep, flags
     ldr     \flags, [sp, #AT_FLAGS]
     asr     \keep\()0, \flags, #31
     FENCE_BUSES                             @ flags | r
     asr     \keep\()1, r, #31
+  .ifnb \low
     PAIR_AND \low, \low, \keep
+  .else
+    FENCE_BUSES                             @ keep1 | keep0
+  .endif
 
     lsr     \keep\()0, \keep\()0, #1        @ the old sign becomes a masked zero
     FENCE_BUSES                             @ keep0 | keep1

@@ -327,7 +327,7 @@
     eor     first0, first0, seen0, lsr #2
     and     t, seen0, #2
     eor     first0, first0, t, lsl #29
-    FENCE_BUSES                             @ t | seen1
+    FENCE_BUSES                             @ t | seen1, which shows when a sum cancels
     eor     flags, flags, seen1, lsl #31
     and     u, seen1, #2
     eor     first0, first0, seen1
@@ -358,7 +358,7 @@
   .endr
     REG     count, r2
     REG     q, r9
-    FENCE_LOAD count                        @ old count | new
+    FENCE_LOAD count                        @ old count | new, which shows when a sum cancels
     ldr     q, [sp, #AT_Q]
     eor     count, r, parity0
     eor     count, count, #1
