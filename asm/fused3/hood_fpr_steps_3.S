@@ -41,6 +41,8 @@ FUNCTION hood_fpr3_and_sparse
     NARROW_CHAINS
 END hood_fpr3_and_sparse
 
+    .set    INLINE_ANDS, 1              @ every operation ends in the routine below
+
 /* One Kogge-Stone level of the exponent's adder, from the word w in z: generate bits in its low
  * half, propagate bits in its high half. Propagate bit 0 is clear, so what rotates in is ignored. */
 .macro EXPONENT_LEVEL i, span
