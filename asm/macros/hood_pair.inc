@@ -104,6 +104,7 @@
     eor     u, \gamma, \mask
     eor     \x, \x, u
     add     \x, \x, u
+    FENCE_REG u                             @ old u | LOOK_UP's; faint, and only for some operands
     eor     \x, \x, t
 .endm
 
