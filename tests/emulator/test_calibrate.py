@@ -1,6 +1,7 @@
 """The runner of pqm4's speed programs, on a stand-in whose cycles are known."""
 
 import pytest
+from click.testing import CliRunner
 
 from hood.emulator import calibrate
 from hood.errors import HoodError
@@ -10,6 +11,7 @@ from support import arm
 MAIN = """
     push {{r4, r5, r6, lr}}; bl hal_setup
     ldr r0, =0x50060800; ldr r5, [r0, #4]; ldr r6, [r0, #8]; and r6, #1
+    ldr r0, =0x40023834; ldr r1, [r0]; str r1, [r0]
     bl hal_get_time; mov r4, r0; {work}; bl hal_get_time; subs r4, r0, r4
     adr r0, 8f; bl hal_send_str
     ldr r0, =0x20000000; adds r4, #'0'; strh r4, [r0]; bl hal_send_str
@@ -45,14 +47,16 @@ def test_a_failed_check_or_another_program_gives_no_counts(tmp_path, label, mess
         calibrate.SpeedBenchmark(speed_program(tmp_path, label=label)).measure(1)
 
 
-def test_the_command_prints_a_row_for_each_operation(tmp_path, capsys):
-    assert calibrate.run([str(speed_program(tmp_path)), "--runs", "3"]) == 0
-    assert capsys.readouterr().out.splitlines()[-1].split() == ["sign", "3", "4", "0", "4", "4"]
+def test_the_command_prints_a_row_for_each_operation(tmp_path):
+    result = CliRunner().invoke(calibrate.command, [str(speed_program(tmp_path)), "--runs", "3"])
+    assert result.exit_code == 0
+    assert result.stdout.splitlines()[-1].split() == ["sign", "3", "4", "0", "4", "4"]
 
 
-def test_the_command_names_what_is_wrong_with_a_file(tmp_path, capsys):
+def test_the_command_names_what_is_wrong_with_a_file(tmp_path):
     (tmp_path / "speed.bin").write_bytes(bytes(100))
     no_hal = arm.assemble(tmp_path, main="bx lr").image.path
     for path, cause in ((tmp_path / "speed.bin", "not an ELF"), (no_hal, "no symbol hal_setup")):
-        assert calibrate.run([str(path)]) == 2
-        assert cause in capsys.readouterr().err
+        result = CliRunner().invoke(calibrate.command, [str(path)])
+        assert result.exit_code == 2
+        assert cause in result.stderr

@@ -3,14 +3,12 @@
 import math
 import random
 import statistics
-import sys
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from hood.cli import status
 from hood.emulator.binding import LR, PC, SP
 from hood.emulator.image import Image
 from hood.emulator.machine import Machine
@@ -20,6 +18,7 @@ from hood.errors import HoodError
 _FLASH, _FLASH_SIZE = 0x0800_0000, 2 << 20
 _RAM, _RAM_SIZE = 0x2000_0000, 640 << 10
 _RNG, _RNG_STATUS, _RNG_DATA, _RNG_READY = 0x5006_0800, 4, 8, 1
+_RCC, _RCC_SIZE = 0x4002_1000, 0x3000  # the L4's and the F4's, where hood_entropy starts the RNG
 _CYCLES = " cycles:"
 
 
@@ -36,6 +35,7 @@ class SpeedBenchmark(Machine):
         self.map(_FLASH, _FLASH_SIZE, writable=False)
         self.map(_RAM, _RAM_SIZE)
         self.map_io(_RNG, 0x400, self._read_rng, lambda *_: None)
+        self.map_io(_RCC, _RCC_SIZE, lambda *_: 0xFFFF_FFFF, lambda *_: None)  # every clock runs
         self.load(image)
         for segment in image.segments:
             self.write(segment.run_address, segment.data)
@@ -87,22 +87,20 @@ class SpeedBenchmark(Machine):
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, metavar="N")
 def command(elf: Path, runs: int, seed: int) -> None:
     """Model the cycles of ELF, a *_speed.elf that pqm4 built for an STM32 board."""
-    counts = SpeedBenchmark(elf, seed).measure(runs)
+    try:
+        counts = SpeedBenchmark(elf, seed).measure(runs)
+    except HoodError as error:
+        raise click.BadParameter(str(error), param_hint="ELF") from error
     click.echo(f"Modelled, not measured: zero wait states, seed {seed}.")
     rows: list[tuple[str, ...]]
     rows = [("operation", "runs", "mean", "standard error", "minimum", "maximum")]
     for operation, cycles in counts.items():
-        error = statistics.stdev(cycles) / math.sqrt(len(cycles))
-        figures = (len(cycles), statistics.mean(cycles), error, min(cycles), max(cycles))
+        spread = statistics.stdev(cycles) / math.sqrt(len(cycles))
+        figures = (len(cycles), statistics.mean(cycles), spread, min(cycles), max(cycles))
         rows.append((operation, *(f"{round(figure):,}" for figure in figures)))
     for operation, *cells in rows:
         click.echo(f"{operation:10}" + "".join(f"{cell:>15}" for cell in cells))
 
 
-def run(arguments: list[str]) -> int:
-    name = "python -m hood.emulator.calibrate"
-    return status.of(lambda: command.main(arguments, name, standalone_mode=False))
-
-
 if __name__ == "__main__":
-    sys.exit(run(sys.argv[1:]))
+    command()
