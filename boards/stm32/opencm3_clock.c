@@ -4,7 +4,7 @@
 
 #include "stm32.h"
 
-/* libopencm3's own wait has no bound. */
+/* Here and in switch_to, libopencm3's own wait has no bound. */
 static bool start(enum rcc_osc oscillator)
 {
     rcc_osc_on(oscillator);
@@ -16,12 +16,21 @@ static bool start(enum rcc_osc oscillator)
     return false;
 }
 
-static void set_up_flash(void)
+static bool switch_to(uint32_t source)
+{
+    rcc_set_sysclk_source(source);
+    return wait_for(&RCC_CFGR, RCC_CFGR_SWS_MASK << RCC_CFGR_SWS_SHIFT,
+                    source << RCC_CFGR_SWS_SHIFT, STM32_CLOCK_POLLS);
+}
+
+/* The wait states must read back before the clock may rise. */
+static bool set_up_flash(void)
 {
     flash_dcache_disable();
     flash_icache_enable();
     flash_prefetch_enable();
     flash_set_ws(BOARD_WAIT_STATES);
+    return wait_for(&FLASH_ACR, FLASH_ACR_LATENCY_MASK, BOARD_WAIT_STATES, STM32_CLOCK_POLLS);
 }
 
 #if defined(STM32F4)
@@ -30,18 +39,19 @@ static void set_up_flash(void)
 
 bool stm32_start_clocks(void)
 {
-    set_up_flash();
     if (BOARD_HSE_BYPASS) {
         rcc_osc_bypass_enable(RCC_HSE);
     }
     rcc_set_main_pll_hse(BOARD_PLL_M, BOARD_PLL_N, BOARD_PLL_P, BOARD_PLL_Q, 0);
-    if (!start(RCC_HSE) || !start(RCC_PLL)) {
+    if (!set_up_flash() || !start(RCC_HSE) || !start(RCC_PLL)) {
         return false;
     }
     rcc_set_ppre1(PRESCALER(BOARD_APB1_DIVISOR));
     rcc_set_ppre2(PRESCALER(BOARD_APB2_DIVISOR));
-    rcc_set_sysclk_source(BOARD_RUNS_ON_PLL ? RCC_CFGR_SW_PLL : RCC_CFGR_SW_HSE);
-    rcc_wait_for_sysclk_status(BOARD_RUNS_ON_PLL ? RCC_PLL : RCC_HSE);
+    if (!switch_to(BOARD_RUNS_ON_PLL ? RCC_CFGR_SW_PLL : RCC_CFGR_SW_HSE)) {
+        RCC_CFGR = 0;
+        return false;
+    }
     return true;
 }
 
@@ -49,14 +59,8 @@ bool stm32_start_clocks(void)
 
 bool stm32_start_clocks(void)
 {
-    set_up_flash();
     rcc_set_main_pll(RCC_PLLCFGR_PLLSRC_HSI16, BOARD_PLL_M, BOARD_PLL_N, 0, 0, BOARD_PLL_R / 2 - 1);
-    if (!start(RCC_HSI16) || !start(RCC_PLL)) {
-        return false;
-    }
-    rcc_set_sysclk_source(RCC_CFGR_SW_PLL);
-    rcc_wait_for_sysclk_status(RCC_PLL);
-    return true;
+    return set_up_flash() && start(RCC_HSI16) && start(RCC_PLL) && switch_to(RCC_CFGR_SW_PLL);
 }
 
 #endif
