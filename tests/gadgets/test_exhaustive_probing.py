@@ -97,8 +97,8 @@ def violations(subject, probes, indices=None):
     if probes == 1:
         counts = happens.sum(axis=2)
     else:
-        happens = happens.astype(np.float32)
-        counts = np.array([(event @ event.T).astype(np.uint16) for event in happens])
+        by_input = (event.astype(np.float32) for event in happens)
+        counts = np.array([(event @ event.T).astype(np.uint16) for event in by_input])
     counts = counts.reshape((1 << subject.bits,) * subject.inputs + counts.shape[1:])
 
     def simulable(known):
