@@ -9,7 +9,7 @@ from hood.board import Line, RngFailure, Terminal
 from hood.device import Device, Key, StateLostError
 from hood.device.link import Link
 from hood.device.protocol import Command
-from support.boards import CW308, FAST, model, peer_accepts
+from support.boards import CW308, FAST, NUCLEO, firmware, model, peer_accepts
 from support.command import MESSAGE, SIGN, VERIFY, load, refused
 
 
@@ -58,6 +58,11 @@ def test_a_protected_board_takes_a_key_without_a_warning(on_board, board):
 def test_settings_that_the_firmware_lacks_are_refused(on_board):
     assert refused(on_board(SIGN + " --engine exact"), "built with ENGINE=fast")
     assert refused(on_board(SIGN + " --shares 3"), "built with SHARES=2")
+
+
+def test_another_boards_image_is_named(hood):
+    image = firmware(CW308, FAST) / "hood.bin"
+    assert refused(hood(f"board {NUCLEO} --image {image}"), f"does not start on {NUCLEO}")
 
 
 def test_the_self_test_and_a_dead_rng(on_board, board):

@@ -277,3 +277,13 @@ def test_ctrl_c_leaves_no_file(hood):
         assert process.communicate()[1].strip() == b"hood: interrupted"
     assert process.returncode == 130
     assert listing() == before
+
+
+def test_other_libraries_keys_and_signatures(hood, vectors):
+    for record in vectors("keyfiles"):
+        save(sk=record.pkcs8)
+        assert hood("pubkey --secret sk --out pk --force").status == 0
+        assert load("pk") == record.pk
+        if record.sig:
+            save(pk=record.signer, sig=record.sig, message=record.msg)
+            assert hood(VERIFY).status == 0

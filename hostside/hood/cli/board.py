@@ -7,6 +7,7 @@ import click
 
 from hood.board import BOARDS, BoardModel, Line, RngFailure, Terminal
 from hood.cli import console, options
+from hood.emulator import Fault
 from hood.errors import HoodError
 from hood.images import Config, checkout, firmware_image
 
@@ -46,7 +47,10 @@ def command(
         image = firmware_image(config, board=name, capture=capture)
     elif capture or options.given("shares") or options.given("engine"):
         raise click.UsageError("--shares, --engine and --capture cannot change an --image.")
-    board = BoardModel(name, image)
+    try:
+        board = BoardModel(name, image)
+    except Fault as fault:
+        raise HoodError(f"{image} does not start on {name}: {fault}") from fault
     board.flash.readout_protection = int(protected)
     board.rng.failure = RngFailure(rng) if rng else None
     terminal = Terminal(Line(board))

@@ -73,10 +73,9 @@ def write_outputs(contents: Mapping[Output, bytes]) -> None:
 
 def _write_in_place(output: Output, data: bytes) -> None:
     """Standard output is not reopened, which would empty a file that the shell appends to."""
-    with open(
-        _STDOUT if output.is_stdout else output.path, "wb", closefd=not output.is_stdout
-    ) as f:
-        f.write(data)
+    target = _STDOUT if output.is_stdout else output.path
+    with open(target, "wb", closefd=not output.is_stdout) as stream:
+        stream.write(data)
 
 
 def _same(a: Path, b: Path) -> bool:
