@@ -25,7 +25,7 @@
 .equ AT_TOTAL, AT_OWN + 52
 
 /* The balance is x plus an operand of the opposite sign. Of those two, the smaller one's sign is
- * x's if they are about to be swapped. A tie swaps them if x is negative, so that zero is positive. */
+ * x's if they are about to be swapped. A tie swaps them if x is negative, so a zero is positive. */
 .macro SAVE_SIGNS
     REG     sign, r9
     eor     sign, r, x_high0
@@ -94,7 +94,6 @@
 .macro RESTORE_ADDENDS
     PAIR    x_low, r7, r8
     PAIR    x_high, r3, r4
-    WIPE    x_low0, x_low1, x_high0, x_high1, even0, odd0   @ each one's old value | its new one
     ldr     even0, [sp, #AT_WOVEN_XOR + LOW0]
     ldr     odd0, [sp, #AT_WOVEN_XOR + HIGH0]
     ldr     x_low1, [sp, #AT_WOVEN_XOR + LOW1]
@@ -122,7 +121,6 @@
     uadd8   swap0, swap0, swap0
     FENCE_REG swap1                         @ old swap1 | new; swap0 | r
     sbfx    swap1, r, #SIGNS_DIFFER, #1
-    WIPE    x_low0, x_low1, x_high0, x_high1    @ each one's old value | its new one
     MOVE_PAIRS ldr, x_low, x_high, AT_TOTAL
     SWAP_OPERANDS swap1
 .endm
@@ -173,7 +171,7 @@ FUNCTION hood_fpr_add_sub
     STORE_RESULT y_low, y_high, r2, AT_DIFFERENCE
     WIPE_SLOTS AT_FLAGS, AT_Q, AT_TESTS, AT_EXPONENT, AT_SIGN, AT_X_LOW
     WIPE_SLOTS AT_TOTAL_SIGN, AT_BALANCE_SIGN, AT_WOVEN_X, AT_WOVEN_X + 4
-  .irp slot, AT_WOVEN_XOR, AT_TOTAL
+  .irp slot, AT_WOVEN_XOR, AT_TOTAL         @ no transition needs this, but they are whole sharings
     WIPE_SLOTS \slot + LOW0, \slot + HIGH0, \slot + LOW1, \slot + HIGH1
   .endr
     CLOSE_FRAME

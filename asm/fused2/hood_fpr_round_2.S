@@ -25,7 +25,7 @@ FUNCTION hood_fpr_round
 
     @ The bits below the half, and the unit: below >> 1, and what `below` gains by growing a bit.
   .irp i, 0, 1
-    FENCE_REG u                             @ old u | new; share 0 | share 1
+    FENCE_REG u                             @ old u | new, which shows if the half is bit 31
     eor     u, below_high\i, below_low\i, lsr #31
     bic     t, below_low\i, #1
     eor     t, t, below_low\i, lsl #1
