@@ -3,9 +3,9 @@
  * Method:     an inverse of 19 good bits, then three digits of the quotient, each from an exact
  *             remainder. The last remainder decides the rounding. See docs/fused-division.md.
  * Security:   first order, with transitions; nothing is statistical. Classes A, B and C are fresh,
- *             and OWN is y's masks, r and w; hood_estimate.inc argues their reuse. x moves to class A
- *             at once, so its masks may be y's. r also covers the flags and the exponent, which meet
- *             no number. The result's mask comes from class A.
+ *             and OWN is y's masks, r and w; hood_estimate.inc argues their reuse. x moves to
+ *             class A at once, so its masks may be y's. r also covers the flags and the exponent,
+ *             which meet no number. The result's mask comes from class A.
  * Randomness: 18 words: three classes, and twelve estimates. */
 #include "hood_fused.inc"
 #include "hood_pair.inc"

@@ -1,9 +1,9 @@
-/* hood_fpr_inv(z, y): z = 1 / y, in place of Berthet et al.'s SecFprInv.
+/* hood_fpr_inv(z, y): z = 1 / y, in place of SecFprInv.
  * Contract:   hood_fpr.h.
- * Method:     as hood_fpr_div, but the inverse is the first digit, and no remainder needs a dividend.
+ * Method:     as hood_fpr_div, but the inverse is the first digit, and the dividend drops out.
  * Security:   first order, with transitions; nothing is statistical. Classes A, B and C are fresh,
- *             and OWN is y's masks, r and w; hood_estimate.inc argues their reuse. r also covers the
- *             flags and the exponent, which meet no number. The result's mask comes from class A.
+ *             and OWN is y's masks, r and w; hood_estimate.inc argues their reuse. r also covers
+ *             the flags and the exponent, which meet no number. The result's mask is from class A.
  * Randomness: 16 words: three classes, and ten estimates. */
 #include "hood_fused.inc"
 #include "hood_pair.inc"

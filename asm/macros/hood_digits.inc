@@ -95,9 +95,9 @@
     adc     z_3, z_3, \share\()_high, asr #2
 .endm
 
-/* Hands (this << 62) + remainder + (exponent << 116) to hood_fpr_pack_product. `this` is within 1 of
- * the true result. If it is too large, the remainder is negative and borrows from it; so the upper
- * bits are exact, and the lower ones are zero only if nothing is left over.
+/* Hands (this << 62) + remainder + (exponent << 116) to hood_fpr_pack_product. `this` is within 1
+ * of the true result. If it is too large, the remainder is negative and borrows from it; so the
+ * upper bits are exact, and the lower ones are zero only if nothing is left over.
  * The mask is the remainder's class, below class `upper`. `this` is of class C, which is then g. */
 .macro JOIN_AND_PACK upper, slots:vararg
     APART   .Lclass_sum, \upper
@@ -112,8 +112,8 @@
     LOAD_CLASS upper0, upper1, \upper
     adds    bumped0, upper0, t, lsr #31
     adc     bumped1, upper1, #0
-    FENCE_REG z_2                           @ old z_2 | new; the mask | sum_high
-    FENCE_REG z_3                           @ old z_3 | new
+    FENCE_REG z_2                           @ old z_2 | new: AT_OPERAND is of class `upper`
+    FENCE_REG z_3                           @ likewise
     CHOOSE  z_2, sum_high, upper0, bumped0
     sel     z_3, upper1, bumped1
 
@@ -139,8 +139,10 @@
     mov     r2, sum_high
     mov     r3, z_2
     sel     r4, u, z_3
-    FENCE_REG u                             @ old u | new; z_3 | r4
     LOAD_CLASS r5, r6, .Lclass_sum
+
+    @ Erasure. A test of one routine cannot see its need: the slots outlive the call, and a later
+    @ routine may overwrite them with values under the same operand's masks.
     WIPE_SLOTS AT_EXPONENT
     WIPE_NUMBERS \slots
     b       hood_fpr_pack_product

@@ -50,7 +50,7 @@ mask_high       .req r12
   .endif
 .endm
 
-/* ---- Moving numbers. `number` is `this` or `that`. Different words of two shares are independent. */
+/* ---- Moving numbers. `number` is `this` or `that`. Unlike words of two shares may meet. */
 
 .macro SAVE number, slot
     str     \number\()_a_low, [sp, #\slot]
@@ -153,7 +153,7 @@ mask_high       .req r12
     .set    .Lclass_\number, .Lclass_sum
 .endm
 
-/* ---- Estimates: this = sum / 2^cut, for a cut of at most 32, and a result below 2^30 in magnitude.
+/* ---- Estimates: this = sum / 2^cut, for a cut of at most 32 and a result within +-2^30.
  * Each share is cut by itself, so the result is off by up to 1. Each draws one word. */
 
 /* The sum starts at (low, high). Its mask is a fresh word below the class's first. */

@@ -1,5 +1,5 @@
 /* The steps of div and inv. y is the divisor's mantissa, and x the dividend's, or 1.
- * docs/fused-division.md bounds the errors, and tests/fpr/test_fpr_division.py checks the bounds. */
+ * docs/fused-division.md bounds the errors, and tests/fpr/test_fpr_division.py checks that. */
 
 /* 1 / y is about (1632 - 1696 y + 768 y^2 - 128 y^3) / 577, the best cubic: 1 - y times it is a
  * Chebyshev polynomial over 577. */
