@@ -37,7 +37,7 @@
     umaal   z_1, \carry, \a_mid, \copy
     umaal   z_2, \carry, \a_top, \copy
     add     z_3, z_3, \carry
-    FENCE_BUSES                             @ carry | b_0
+    FENCE_BUSES                             @ carry | b_0, which shows only near 100,000 traces
 
     ldr     \carry, [sp, #AT_W]
     umaal   z_0, \carry, \a_low, b_0

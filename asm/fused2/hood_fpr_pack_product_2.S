@@ -1,5 +1,5 @@
-/* hood_fpr_pack_product: the end of mul, mul_public, div and sqrt, which branch here with their
- * frame open. Converts a 128-bit result to Boolean shares, normalises, rounds, stores and returns.
+/* hood_fpr_pack_product: the end of mul, mul_public, div, inv and sqrt, which branch here with
+ * their frame open. Converts 128 bits to Boolean shares, normalises, rounds, stores and returns.
  * Contract:   r1-r4 hold z + mask, and r5-r8 the mask. z's leading one is bit 115, or else bit 116,
  *             where it has incremented the exponent in bits 116 to 126. AT_FLAGS has the sign and
  *             the nonzero flag, and at bit 0 what bit 116 is in the second case.
@@ -17,6 +17,19 @@
 .equ ROUND_PRODUCT, 0xA8A8CCC8
 .equ AT_STICKY, AT_W            @ under r, at bit 2
 
+/* SWAP_BITS on (a, b) and on (c, d). It needs no fence here, because the two shares follow each
+ * other only in different words, whose masks are independent. */
+.macro SWAP_TWICE a, b, c, d, distance, bits
+    eor     t, \b, \a, lsr #\distance
+    eor     u, \d, \c, lsr #\distance
+    and     t, t, #\bits
+    and     u, u, #\bits
+    eor     \a, \a, t, lsl #\distance
+    eor     \b, \b, t
+    eor     \c, \c, u, lsl #\distance
+    eor     \d, \d, u
+.endm
+
 FUNCTION hood_fpr_pack_product
 /* ---- Transpose, so that all 32 nibbles subtract at once. Each pair then holds one bit of every
  * nibble: bit 4k + j comes from nibble k of word j. The four words are the lanes. */
@@ -27,16 +40,13 @@ FUNCTION hood_fpr_pack_product
     PAIR    borrow, r9, r10
     str     ones1, [sp, #AT_Q]
   .irp i, 0, 1
-    FENCE_STORE                             @ ones1 | ones0
-    SWAP_BITS ones\i, twos\i, 1, 0x55555555, t
-    SWAP_BITS fours\i, eights\i, 1, 0x55555555, u
-    SWAP_BITS ones\i, fours\i, 2, 0x33333333, t
-    SWAP_BITS twos\i, eights\i, 2, 0x33333333, u
+    SWAP_TWICE ones\i, twos\i, fours\i, eights\i, 1, 0x55555555
+    SWAP_TWICE ones\i, fours\i, twos\i, eights\i, 2, 0x33333333
   .endr
-    str     ones0, [sp, #AT_SPILL]
-    str     twos0, [sp, #AT_SPILL + 4]
     str     ones1, [sp, #AT_SPILL + 8]
     str     twos1, [sp, #AT_SPILL + 12]
+    str     ones0, [sp, #AT_SPILL]
+    str     twos0, [sp, #AT_SPILL + 4]
 
 /* ---- Which nibbles generate a borrow, under g. */
     ldr     borrow0, [pub, #FRESH_G]
