@@ -1,0 +1,54 @@
+"""The manual's links lead somewhere, and the README repeats the benchmark page faithfully."""
+
+import re
+
+import pytest
+
+from hood.bench import CRYPTO_SIGN, suite
+from hood.bench.ceilings import UNMASKED_SIGN
+from support.build import ROOT
+
+README = ROOT / "README.md"
+PAGES = sorted(ROOT.glob("docs/*.md"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings}
+
+
+def broken_links(page):
+    def leads_somewhere(link):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    links = re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text())
+    return [link for link in links if not leads_somewhere(link)]
+
+
+@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    assert broken_links(page) == []
+
+
+def test_a_broken_link_is_caught(tmp_path):
+    page = tmp_path / "page.md"
+    page.write_text("# A `title`\n[1](#a-title) [2](#absent) [3](absent.md) [4](page.md)")
+    assert broken_links(page) == ["#absent", "absent.md"]
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES if f"(docs/{page.name})" not in README.read_text()] == []
+
+
+def test_the_readmes_cycle_counts_are_the_committed_ones():
+    cycles = {row.key: row.cycles for row in suite.committed()}
+    counts = [
+        cycles[name, 512, engine, 2, "fresh"]
+        for name in ("sign", CRYPTO_SIGN)
+        for engine in ("exact", "fast")
+    ]
+    expected = {f"{count / 1e6:.{int(count < 1e8)}f}" for count in (*counts, UNMASKED_SIGN)}
+    assert set(re.findall(r"([\d.]+)M\b", README.read_text())) == expected
+    assert cycles["sign", 512, "fast", 2, "fresh"] < UNMASKED_SIGN
