@@ -22,7 +22,9 @@
 /* Closes a function, and releases its register names. */
 .macro END name, registers:vararg
     .ltorg
+    .subsection 1               @ behind DRAW's refills, so that they count
     .size   \name, . - \name
+    .subsection 0
     RELEASE \registers
 .endm
 
