@@ -10,7 +10,7 @@ import serial
 from hood.board import Line, Terminal
 from hood.device import frames
 from support.boards import CW308, FAST, PEERS, key_pair, model
-from support.build import ROOT, SANITIZERS
+from support.build import FUZZER_LIMITS, ROOT, SANITIZERS
 
 
 class Bridge:
@@ -116,7 +116,7 @@ def fuzz(folder, runs, *replacement):
     flags = ["-O1", "-g", "-fsanitize=fuzzer", *SANITIZERS, f"-I{firmware}", f"-I{ROOT}/c/base"]
     subprocess.run(["clang", *flags, *sources, "-o", folder / "fuzz"], check=True)
     command = [folder / "fuzz", f"-runs={runs}", "-seed=1", "-max_len=600", "-len_control=0"]
-    command.append("-timeout=5")  # for one input: an endless loop is a finding
+    command += FUZZER_LIMITS
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from support.api import keypair
-from support.build import BUILD, ROOT, host_program
+from support.build import BUILD, FUZZER_LIMITS, ROOT, host_program
 
 SOURCES = [Path(__file__).with_name("fuzz_decoders.c")]
 
@@ -28,7 +28,7 @@ def fuzz(folder, sources, *flags, limit):
         for kind, seed in enumerate(seeds):
             (corpus / f"seed-{kind}-{degree}").write_bytes(bytes([2 * kind + big]) + seed)
     program = host_program(folder / "fuzz", sources, "-fsanitize=fuzzer", *flags, compiler="clang")
-    command = [program, "-seed=1", "-timeout=20", "-max_len=20000", limit, corpus]
+    command = [program, "-seed=1", *FUZZER_LIMITS, "-max_len=20000", limit, corpus]
     return subprocess.run(command, cwd=folder, capture_output=True, text=True)
 
 

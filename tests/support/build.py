@@ -10,6 +10,9 @@ from filelock import FileLock
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+# An endless loop is a finding. The limit on memory is per allocation, because libFuzzer's own
+# counts the peak of the process that started it.
+FUZZER_LIMITS = ["-timeout=20", "-rss_limit_mb=0", "-malloc_limit_mb=256"]
 SETTINGS = ("MAKEFLAGS", "MFLAGS", "SHARES", "ENGINE", "SOURCE", "FLOAT_ABI", "OUT")
 
 
