@@ -71,7 +71,7 @@ def effect_of_removing(library: Library, gadget: Gadget, fence: Fence, traces: i
             test = GadgetTest(library, gadget)
             for count in sorted({min(1024, traces), traces}):  # most removals are plain to see
                 for mode in modes(gadget):
-                    report = test.run(count, only=[mode], inputs=3)
+                    report = test.run(count, only=[mode])
                     if report.leaks or report.residue:
                         return "leak" if report.leaks else "residue"
         except Fault:
