@@ -46,7 +46,7 @@ def predictions() -> Floats:
     """
     known, guesses = np.arange(1 << _KNOWN_BITS), np.arange(GUESSES)
     products = np.outer(1 + (known + 0.5) / len(known), 1 + (guesses + 0.5) / GUESSES)
-    weights = np.bitwise_count(_leading(products, 8)).astype(float)
+    weights = np.array([byte.bit_count() for byte in range(256)], float)[_leading(products, 8)]
     bits = np.column_stack([known >> k & 1 for k in range(_KNOWN_BITS)] + [known >= 0])
     return np.asarray(weights - bits @ np.linalg.lstsq(bits, weights)[0], np.float32)
 
