@@ -245,6 +245,9 @@ static enum stop run(Engine *e)
         loop(e);
         return e->m.halted ? STOP_HALTED : STOP_BUDGET;
     }
+    if (why == STOP_BREAKPOINT) {
+        site_at(e, e->m.stopped_at)->cycles++; /* it left the loop before the bookkeeping */
+    }
     return why;
 }
 
