@@ -3,6 +3,8 @@
  * Each operand is HOOD_SHARES Boolean shares of an IEEE-754 binary64. z may alias x or y, and x and
  * y may be the same shares. Results are rounded to nearest even, signs of zero included, whenever
  * operands and result are normal or zero. A zero from floor, trunc or round may have either sign.
+ *
+ * An operand is hidden only if all but one of its shares are uniform in all 64 bits. Results are.
  */
 #ifndef HOOD_FPR_H
 #define HOOD_FPR_H
