@@ -20,18 +20,8 @@ from hood.device import (
     frames,
 )
 from hood.device.protocol import Command
-from support.boards import (
-    CW308,
-    DISCOVERY,
-    FAMILIES,
-    FAST,
-    PEERS,
-    attach,
-    key_pair,
-    model,
-    over_serial,
-    peer_accepts,
-)
+from support.api import PEERS, verifies
+from support.boards import CW308, DISCOVERY, FAMILIES, FAST, attach, key_pair, model, over_serial
 
 PUBLIC, SECRET = key_pair()
 MESSAGE = random.Random(0).randbytes(1500)
@@ -94,7 +84,7 @@ def test_damaged_bytes_are_retried(name, kind):
     with over_serial(line, timeout=12) as device:
         signature = device.sign(MESSAGE, SECRET)
         assert device.link.retries >= 5
-    assert peer_accepts(PUBLIC, MESSAGE, signature)
+    assert verifies(PUBLIC, MESSAGE, signature)
 
 
 def test_damage_that_passes_the_crc_8_and_lost_replies_do_not_change_the_message():
@@ -132,7 +122,7 @@ def test_keys_and_signatures_cross_a_128_byte_bridge():
     line = Line(model(CW308, FAST))
     line.bridge_bytes = 128
     with over_serial(line) as device:
-        assert peer_accepts(PUBLIC, MESSAGE, device.sign(MESSAGE, SECRET))
+        assert verifies(PUBLIC, MESSAGE, device.sign(MESSAGE, SECRET))
     assert line.overflowed == 0
     line.write(frames.encode_request(Command.MESSAGE, 0, bytes(200)))  # the control
     assert line.overflowed > 0
@@ -172,7 +162,7 @@ def test_the_timeout_bounds_silence_and_not_work(monkeypatch):
     board_time = SimpleNamespace(monotonic=lambda: board.clock.now / board.rcc.core_hz())
     monkeypatch.setattr("hood.device.link.time", board_time)
     device = Device(Line(board), timeout=0.5)
-    assert peer_accepts(PUBLIC, b"slow", device.sign(b"slow", SECRET))
+    assert verifies(PUBLIC, b"slow", device.sign(b"slow", SECRET))
     assert board_time.monotonic() > 10 * device.link.timeout
     assert device.link.retries == 0
 

@@ -7,6 +7,7 @@ import pytest
 from hood.board import Line
 from hood.board.boards import FLASH_START
 from hood.device import Key, UnsupportedError
+from support.api import verifies
 from support.boards import (
     CW308,
     DISCOVERY,
@@ -17,7 +18,6 @@ from support.boards import (
     key_pair,
     model,
     over_serial,
-    peer_accepts,
 )
 from support.build import configurations, settings
 
@@ -46,7 +46,7 @@ def test_a_provisioned_board_signs_after_a_power_cycle(name, options):
     with over_serial(Line(board)) as device:
         signature = device.sign(MESSAGE, progress=stages.append)
         info = device.info()
-    assert peer_accepts(public, MESSAGE, signature)
+    assert verifies(public, MESSAGE, signature)
     assert (info.board, info.key_degree, info.modelled) == (name, 512, True)
     assert info.clock_hz == pytest.approx(board.rcc.core_hz(), rel=0.002)
     assert {stage.stage for stage in stages} == {"sending", "working"}
@@ -58,7 +58,7 @@ def test_falcon_1024_fits_an_f4_with_stack_to_spare(engine):
     device = attach(board)
     public, secret = key_pair(1024)
     signature = device.sign(MESSAGE, secret)
-    assert peer_accepts(public, MESSAGE, signature)
+    assert verifies(public, MESSAGE, signature)
     assert unused_stack(board) > 256
     assert device.verify(public, signature, MESSAGE)
     assert unused_stack(board) > 256
@@ -88,7 +88,7 @@ def test_every_configuration_makes_a_key_and_signs_at_each_degree_that_it_offers
         for degree in device.info().degrees:
             public = device.provision(degree=degree, replace=True)
             assert unused_stack(board) > 256
-            assert peer_accepts(public, MESSAGE, device.sign(MESSAGE, Key.PROVISIONED))
+            assert verifies(public, MESSAGE, device.sign(MESSAGE, Key.PROVISIONED))
             assert unused_stack(board) > 256
 
 
@@ -104,4 +104,4 @@ def test_the_libopencm3_variant_signs(name, clock):
         assert device.info().libopencm3
         assert device.info().clock_hz == pytest.approx(board.rcc.core_hz(), rel=0.002)
         assert device.provision(secret) == public
-        assert peer_accepts(public, MESSAGE, device.sign(MESSAGE))
+        assert verifies(public, MESSAGE, device.sign(MESSAGE))

@@ -17,7 +17,8 @@ from hood.device import (
     UnsupportedError,
 )
 from hood.device.protocol import Command, Status
-from support.boards import key_pair, peer_accepts
+from support.api import verifies
+from support.boards import key_pair
 
 PUBLIC, SECRET = key_pair()
 OTHER_PUBLIC, OTHER_SECRET = key_pair(512, 1)
@@ -60,16 +61,16 @@ def test_two_mebibytes_take_seconds(device):
     signature = device.sign(io.BytesIO(message), SECRET, padded=True)
     assert time.process_time() - started < 30
     assert len(signature) == 666
-    assert peer_accepts(PUBLIC, message, signature)
+    assert verifies(PUBLIC, message, signature)
 
 
 def test_a_hosts_key_leaves_the_provisioned_one_alone(device):
     device.provision(SECRET)
-    assert peer_accepts(OTHER_PUBLIC, b"", device.sign(b"", OTHER_SECRET))
+    assert verifies(OTHER_PUBLIC, b"", device.sign(b"", OTHER_SECRET))
     with pytest.raises(StateLostError):  # wiped, and not silently replaced by the provisioned key
         device.sign(b"", Key.IMPORTED)
     signature = device.sign(b"mine")
-    assert peer_accepts(PUBLIC, b"mine", signature)
+    assert verifies(PUBLIC, b"mine", signature)
     cost = device.last_cost()
     assert cost.cycles > 10**6 and cost.random_bytes > 10**4 and cost.stack_bytes > 500
     assert device.verify(PUBLIC, signature, b"mine")

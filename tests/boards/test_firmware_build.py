@@ -8,16 +8,8 @@ import pytest
 
 from hood.board.model import read_image
 from hood.device import Device, UnsupportedError
-from support.boards import (
-    CW308,
-    DISCOVERY,
-    FAST,
-    NUCLEO,
-    STM32_BOARDS,
-    firmware,
-    key_pair,
-    peer_accepts,
-)
+from support.api import verifies
+from support.boards import CW308, DISCOVERY, FAST, NUCLEO, STM32_BOARDS, firmware, key_pair
 from support.build import ROOT, make
 
 
@@ -122,7 +114,7 @@ def test_the_mps2_image_signs_under_qemu():
             port = re.search(r"/dev/\S+", qemu.stdout.readline())[0]
             with Device.serial(port, timeout=30) as device:
                 assert device.provision(secret) == public
-                assert peer_accepts(public, b"QEMU", device.sign(b"QEMU"))
+                assert verifies(public, b"QEMU", device.sign(b"QEMU"))
                 assert device.last_cost().cycles is None
                 assert device.info().modelled
         finally:

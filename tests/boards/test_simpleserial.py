@@ -9,7 +9,8 @@ import serial
 
 from hood.board import Line, Terminal
 from hood.device import frames
-from support.boards import CW308, FAST, PEERS, key_pair, model
+from support.api import PEERS
+from support.boards import CW308, FAST, key_pair, model
 from support.build import FUZZER_LIMITS, ROOT, SANITIZERS
 
 

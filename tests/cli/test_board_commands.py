@@ -9,7 +9,8 @@ from hood.board import Line, RngFailure, Terminal
 from hood.device import Device, Key, StateLostError
 from hood.device.link import Link
 from hood.device.protocol import Command
-from support.boards import CW308, FAST, NUCLEO, firmware, model, peer_accepts
+from support.api import verifies
+from support.boards import CW308, FAST, NUCLEO, firmware, model
 from support.command import MESSAGE, SIGN, VERIFY, load, refused
 
 
@@ -36,7 +37,7 @@ def test_the_life_of_a_boards_key(on_board):
     assert made.status == 0 and "readout protection is off" in made.err
     assert "Falcon-512" in on_board("info").out
     assert on_board(sign).status == 0
-    assert peer_accepts(load("own"), MESSAGE, load("sig"))
+    assert verifies(load("own"), MESSAGE, load("sig"))
     assert on_board("verify --public own --signature sig message").status == 0
     assert refused(on_board(VERIFY), "not valid", 1)
 

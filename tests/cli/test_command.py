@@ -15,17 +15,8 @@ import serial
 from pqcrypto.sign import falcon_512, falcon_padded_512
 
 from hood import cli, keyfiles
-from support.command import (
-    MESSAGE,
-    SCHEMES,
-    SIGN,
-    VERIFY,
-    listing,
-    load,
-    outside_pair,
-    refused,
-    save,
-)
+from support.api import PEERS
+from support.command import MESSAGE, SIGN, VERIFY, listing, load, outside_pair, refused, save
 
 
 @pytest.mark.parametrize("degree", [512, 1024])
@@ -34,7 +25,7 @@ def test_a_new_key_works_elsewhere_and_gives_its_public_key(hood, degree):
     assert result.status == 0
     assert "no side-channel protection" in result.err
     assert Path("a").stat().st_mode & 0o777 == 0o600
-    assert SCHEMES[degree].verify(load("b"), b"m", SCHEMES[degree].sign(load("a"), b"m"))
+    assert PEERS[degree].verify(load("b"), b"m", PEERS[degree].sign(load("a"), b"m"))
     assert hood("pubkey --secret a --out c").status == 0
     assert load("c") == load("b")
 
@@ -66,7 +57,7 @@ def test_keys_without_headers_make_padded_signatures(hood, degree, size):
     save(sk=load("sk")[1:], pk=public[1:])
     assert hood("sign --secret sk --out sig --format padded --engine fast message").status == 0
     assert len(load("sig")) == size
-    assert SCHEMES[degree].verify(public, MESSAGE, load("sig"))
+    assert PEERS[degree].verify(public, MESSAGE, load("sig"))
     assert hood(VERIFY).status == 0
 
 

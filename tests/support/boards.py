@@ -4,17 +4,15 @@ import os
 from contextlib import contextmanager
 from functools import cache
 
-from pqcrypto.sign import falcon_512, falcon_1024
-
 from hood.board import BoardModel, Line, Terminal
 from hood.device import Device
+from support.api import PEERS
 from support.build import BUILD, make
 
 DISCOVERY, CW308, NUCLEO = "stm32f4discovery", "cw308t-stm32f415", "nucleo-l4r5zi"
 STM32_BOARDS = (DISCOVERY, CW308, NUCLEO)
 FAMILIES = (CW308, NUCLEO)  # one F4 and one L4
 FAST = "ENGINE=fast"  # for tests that sign, and are not about the engine
-PEERS = {512: falcon_512, 1024: falcon_1024}
 
 
 @cache
@@ -46,7 +44,3 @@ def over_serial(line, timeout=30):
 def key_pair(degree=512, index=0):
     """(public, secret) from PQClean. Each index is another pair."""
     return PEERS[degree].generate_keypair()
-
-
-def peer_accepts(public, message, signature):
-    return PEERS[512 if len(public) == 897 else 1024].verify(public, message, signature)

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from pqcrypto.sign import falcon_512, falcon_1024
+from support.api import PEERS
 
-SCHEMES = {512: falcon_512, 1024: falcon_1024}
 MESSAGE = b"attestation report\n"
 VERIFY = "verify --public pk --signature sig message"
 SIGN = "sign --secret sk --out new message"
@@ -31,8 +30,8 @@ def load(name):
 
 
 def outside_pair(degree=512):
-    public, secret = SCHEMES[degree].generate_keypair()
-    save(pk=public, sk=secret, message=MESSAGE, sig=SCHEMES[degree].sign(secret, MESSAGE))
+    public, secret = PEERS[degree].generate_keypair()
+    save(pk=public, sk=secret, message=MESSAGE, sig=PEERS[degree].sign(secret, MESSAGE))
 
 
 def refused(result, cause, status=2):
