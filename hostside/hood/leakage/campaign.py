@@ -27,10 +27,28 @@ from hood.leakage.signing import Signing
 
 GADGET_TRACES, SIGNER_TRACES, CONTROL_TRACES = 100_000, 20_000, 10_000
 MASKS_OFF_TRACES = 512
+# The fused routines reuse masks, so a leak in them can be faint enough to need more traces.
+DEEP_TRACES = 1_000_000
+DEEP_GADGETS = tuple(
+    f"fpr_{name}"
+    for name in (
+        "add",
+        "add_sub",
+        "mul",
+        "mul_public",
+        "div",
+        "inv",
+        "sqrt",
+        "floor",
+        "trunc",
+        "round",
+    )
+)
 METHOD = 1  # raise it when the model or the procedure changes, to run everything again
 
 SIGN = "sign"
-FIRST, SECOND, MASKS_OFF, FENCES, TAINT = "first", "second", "masks-off", "fences", "taint"
+FIRST, SECOND, DEEP = "first", "second", "deep"
+MASKS_OFF, FENCES, TAINT = "masks-off", "fences", "taint"
 
 Result = dict[str, Any]
 
@@ -63,6 +81,7 @@ def jobs() -> Iterator[Job]:
         kinds: list[str] = []
         if config.shares == 2:
             kinds = [FIRST, FENCES] + [MASKS_OFF] * gadget.has_secrets + [SECOND] * gadget.primitive
+            kinds += [DEEP] * (gadget.name in DEEP_GADGETS)
         elif config.shares == 3 and gadget.primitive:
             kinds = [FIRST, SECOND, MASKS_OFF]
         yield from (Job(kind, gadget.name, config) for kind in kinds)
@@ -79,11 +98,16 @@ def _run_gadget(job: Job) -> Result:
     library, gadget = Library(job.config), gadgets.table()[job.name]
     if job.kind == FENCES:
         found = fences.fences_of(library, gadget, own_only=True)
-        effects = [fences.effect_of_removing(library, gadget, f, CONTROL_TRACES) for f in found]
+        effects = [
+            fences.effect_of_removing(library, gadget, fence, CONTROL_TRACES, GADGET_TRACES)
+            for fence in found
+        ]
         return {"fences": [(f.line, f.text, e) for f, e in zip(found, effects, strict=True)]}
     test = GadgetTest(library, gadget, masks=job.kind != MASKS_OFF)
     if job.kind == MASKS_OFF:
         return summary(library, test.run(MASKS_OFF_TRACES, only=[APART], growth=True))
+    if job.kind == DEEP:
+        return summary(library, test.run(DEEP_TRACES, only=[APART], growth=True))
     is_control = job.kind == SECOND and job.config.shares == 2
     traces = CONTROL_TRACES if is_control else GADGET_TRACES
     return summary(library, test.run(traces, 2 if job.kind == SECOND else 1, growth=True))

@@ -10,7 +10,7 @@ import numpy as np
 
 from hood.emulator import Fault, Library
 from hood.emulator.gadget_calls import first_error, run_case
-from hood.gadgets.frame import Frame, modes
+from hood.gadgets.frame import APART, Frame, modes
 from hood.gadgets.spec import Gadget
 from hood.leakage import sources
 from hood.leakage.gadget import GadgetTest
@@ -62,18 +62,25 @@ def removed(library: Library, fence: Fence) -> Iterator[None]:
             library.write(start, code)
 
 
-def effect_of_removing(library: Library, gadget: Gadget, fence: Fence, traces: int) -> str:
-    """ "leak"; "residue" (a share stays behind); "wrong" (it was no mere fence); or "none"."""
+def effect_of_removing(
+    library: Library, gadget: Gadget, fence: Fence, traces: int, last_resort: int = 0
+) -> str:
+    """ "leak"; "residue" (a share stays behind); "wrong" (it was no mere fence); or "none".
+
+    If `traces` in every mode show nothing, `last_resort` more are taken with operands apart.
+    """
+    counts = sorted({min(1024, traces), traces})  # most removals are plain to see
+    tries = [(count, mode) for count in counts for mode in modes(gadget)]
+    tries += [(last_resort, APART)] * (last_resort > traces)
     with removed(library, fence):
         try:
             if first_error(library, gadget, 4):
                 return "wrong"
             test = GadgetTest(library, gadget)
-            for count in sorted({min(1024, traces), traces}):  # most removals are plain to see
-                for mode in modes(gadget):
-                    report = test.run(count, only=[mode])
-                    if report.leaks or report.residue:
-                        return "leak" if report.leaks else "residue"
+            for count, mode in tries:
+                report = test.run(count, only=[mode])
+                if report.leaks or report.residue:
+                    return "leak" if report.leaks else "residue"
         except Fault:
             return "wrong"
     return "none"

@@ -7,7 +7,7 @@ from string import Template
 
 from hood.images import Config
 from hood.leakage import campaign, plots, signer
-from hood.leakage.campaign import FENCES, FIRST, MASKS_OFF, SECOND, SIGN, TAINT, Job, Result
+from hood.leakage.campaign import DEEP, FENCES, FIRST, MASKS_OFF, SECOND, SIGN, TAINT, Job, Result
 from hood.leakage.gadget import WINDOW
 
 Results = Mapping[Job, Result | None]  # None: not run on the present code
@@ -117,13 +117,32 @@ def _signers(results: Results) -> Iterator[str]:
             )
 
 
+def _deep_rows(results: Results) -> str:
+    jobs = [job for job in results if job.kind == DEEP]
+    rows = (
+        [f"`{job.name}`" for job in jobs],
+        ["---:"] * len(jobs),
+        [_test(results, j) for j in jobs],
+    )
+    return "\n".join(map(_line, rows))
+
+
+def _line(cells: list[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
 def _fence_totals(results: Results) -> str:
     needed: dict[str, bool] = {}
     for job, found in results.items():
         for line, _, effect in found["fences"] if found and job.kind == FENCES else ():
             needed[line] = needed.get(line, False) or effect != "none"
-    missed = sum(needed.values())
-    return f"Of {len(needed)} distinct lines, {missed} were noticed in at least one gadget."
+    unnoticed = ", ".join(f"`{Path(line).name}`" for line in sorted(needed) if not needed[line])
+    text = f"Of {len(needed)} distinct lines, {sum(needed.values())} were noticed in some gadget."
+    return (
+        f"{text} The others stay, each for the reason beside it: {unnoticed}."
+        if unnoticed
+        else text
+    )
 
 
 def write(folder: Path, results: Results) -> None:
@@ -135,7 +154,9 @@ def write(folder: Path, results: Results) -> None:
     page = Template(_TEMPLATE.read_text()).substitute(
         verdict=_verdict(results),
         signers="\n".join(_signers(results)),
-        table="\n".join(f"| {' | '.join(row)} |" for row in _rows(results)),
+        table="\n".join(map(_line, _rows(results))),
+        deep=_deep_rows(results),
+        deep_traces=f"{campaign.DEEP_TRACES:,}",
         fences=_fence_totals(results),
         gadget_traces=f"{campaign.GADGET_TRACES:,}",
         signer_traces=f"{campaign.SIGNER_TRACES:,}",
