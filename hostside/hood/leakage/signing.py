@@ -47,7 +47,6 @@ class Signing:
 
         def answer() -> None:
             library.reg[0], library.reg[PC] = self.params, library.reg[LR]
-            library.state.resuming = 0
 
         library.hook("hood_params_for", answer)
 
