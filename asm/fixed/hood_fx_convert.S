@@ -117,7 +117,7 @@ t       .req r7
 .macro TRUNCATE limbs
     TRUNCATE_SHARE \limbs
     stm     z!, {in0, in1}
-    FENCE_ADDER in0, in1                @ the masked value | the mask
+    FENCE_ADDER in0, in1                @ the masked value | the mask; a margin, which no test needs
     WIPE    in2, t
     TRUNCATE_SHARE \limbs
     rsbs    in0, in0, #0

@@ -87,7 +87,7 @@ FUNCTION hood_fpr_mul
     EXPONENT_UNDER total, sum, y_high
     TO_ARITHMETIC total, sum, both1
     pkhtb   both1, both1, x_high1, asr #16
-    FENCE_REG u                             @ old u | new
+    FENCE_REG u                             @ old u | new; a margin, which no test needs
     sub     total, total, #1023
     str     total, [sp, #AT_EXPONENT]
     FENCE_REG total                         @ old total | new; total | r

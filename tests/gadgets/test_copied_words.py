@@ -93,7 +93,7 @@ def test_the_one_adder_that_needs_independent_masks_does():
 def test_the_fences_for_copies_are_needed(name):
     library, gadget = Library(Config()), gadgets.table()[name]
     needed = 0
-    for fence in fences.fences_of(library, gadget, own_only=True):
+    for fence in fences.fences_of(library, gadget):
         if fences.effect_of_removing(library, gadget, fence, TRACES) == "none":
             with fences.removed(library, fence):
                 assert findings(library, name), fence

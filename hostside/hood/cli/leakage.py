@@ -115,7 +115,7 @@ def _test_gadget(outcome: Outcome, gadget: "Gadget", with_fences: bool) -> None:
         report = test.run(traces, request.order, progress=advance, growth=True)
     outcome.add(gadget.name, _title(gadget.name, request), campaign.summary(library, report))
     if with_fences and gadget.name not in outcome.failed:
-        found = fences.fences_of(library, gadget, own_only=True)
+        found = fences.fences_of(library, gadget)
         idle = [f for f in found if fences.effect_of_removing(library, gadget, f, traces) == "none"]
         outcome.say(f"  {len(found) - len(idle)} of {len(found)} fences are needed")
         for fence in idle:

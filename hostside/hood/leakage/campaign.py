@@ -97,7 +97,7 @@ def summary(library: Library | None, report: Report) -> Result:
 def _run_gadget(job: Job) -> Result:
     library, gadget = Library(job.config), gadgets.table()[job.name]
     if job.kind == FENCES:
-        found = fences.fences_of(library, gadget, own_only=True)
+        found = fences.fences_of(library, gadget)
         effects = [
             fences.effect_of_removing(library, gadget, fence, CONTROL_TRACES, GADGET_TRACES)
             for fence in found

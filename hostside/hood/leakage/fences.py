@@ -8,6 +8,7 @@ from random import Random
 
 import numpy as np
 
+from hood import gadgets
 from hood.emulator import Fault, Library
 from hood.emulator.gadget_calls import first_error, run_case
 from hood.gadgets.frame import APART, Frame, modes
@@ -29,17 +30,16 @@ class Fence:
     spans: tuple[tuple[int, int], ...]
 
 
-def fences_of(library: Library, gadget: Gadget, own_only: bool = False) -> list[Fence]:
-    """The FENCE_* and WIPE* calls that a gadget executes, or only those in its own file."""
+def fences_of(library: Library, gadget: Gadget) -> list[Fence]:
+    """The FENCE_* and WIPE* calls that a gadget executes in its own file. Unless it is composed of
+    other gadgets, also those of its steps, which have no entry in the table."""
     image, frame = library.image, Frame(gadget, library.config.shares)
     library.start_profile()
     for case in [*frame.fixed_cases().values(), *frame.random_cases(1, Random(0))]:
         run_case(library, frame, case, np.random.default_rng(0))
-    ran = (
-        [gadget.symbol]
-        if own_only
-        else [n for n in library.profile() if not n.startswith(_GENERATOR)]
-    )
+    ran = {name for name in library.profile() if not name.startswith(_GENERATOR)}
+    if ran & {other.symbol for other in gadgets.table().values()} - {gadget.symbol}:
+        ran = {gadget.symbol}
     copies: dict[tuple[str, str], list[tuple[int, int]]] = {}
     for file in sorted({image.source_file(image.address(name)) for name in ran}):
         found = [s for s in sources.statements(image, library.config, file) if _FENCE.match(s.text)]

@@ -139,7 +139,7 @@ def _fence_totals(results: Results) -> str:
     unnoticed = ", ".join(f"`{Path(line).name}`" for line in sorted(needed) if not needed[line])
     text = f"Of {len(needed)} distinct lines, {sum(needed.values())} were noticed in some gadget."
     return (
-        f"{text} The others stay, each for the reason beside it: {unnoticed}."
+        f"{text} The others guard what these tests cannot see, or are a margin, as their comments say: {unnoticed}."
         if unnoticed
         else text
     )
