@@ -137,12 +137,9 @@ def _fence_totals(results: Results) -> str:
         for line, _, effect in found["fences"] if found and job.kind == FENCES else ():
             needed[line] = needed.get(line, False) or effect != "none"
     unnoticed = ", ".join(f"`{Path(line).name}`" for line in sorted(needed) if not needed[line])
+    why = "The others guard what these tests cannot see, or are a margin, as their comments say"
     text = f"Of {len(needed)} distinct lines, {sum(needed.values())} were noticed in some gadget."
-    return (
-        f"{text} The others guard what these tests cannot see, or are a margin, as their comments say: {unnoticed}."
-        if unnoticed
-        else text
-    )
+    return f"{text} {why}: {unnoticed}." if unnoticed else text
 
 
 def write(folder: Path, results: Results) -> None:
