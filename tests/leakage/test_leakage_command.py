@@ -23,7 +23,7 @@ def leakage(tmp_path, monkeypatch, capsys):
 
 def test_a_sound_gadget_gives_a_report_and_a_plot(leakage, tmp_path):
     status, out, err = leakage("b32_and", "--traces", 1000, "--out", "new/folder")
-    assert (status, err) == (0, "") and "no leak found" in out and "1,024 traces" in out
+    assert (status, err) == (0, "") and "no leak found" in out and "1,024 simulated traces" in out
     assert (tmp_path / "new/folder/b32_and.png").read_bytes().startswith(b"\x89PNG")
     assert (tmp_path / "new/folder/report.txt").read_text() in out
 

@@ -35,8 +35,8 @@ class Request:
 class Outcome:
     """What the command prints and writes."""
 
-    def __init__(self, request: Request) -> None:
-        self.request = request
+    def __init__(self, request: Request, basis: str) -> None:
+        self.request, self.basis = request, basis
         self.lines: list[str] = []
         self.reports: dict[str, dict[str, dict[str, Any]]] = {}  # by file name, then by title
         self.failed: list[str] = []
@@ -50,8 +50,8 @@ class Outcome:
         self.say(
             f"{title}: {f'LEAK in {leaks} places' if leaks else 'no leak found'}; "
             f"largest |t| {report['largest']:.1f}, threshold {report['threshold']:.1f}; "
-            f"{report['traces']:,} traces a class, {report['samples']:,} samples, "
-            f"{report['comparisons']} comparisons"
+            f"{report['traces']:,} {self.basis} traces a class, "
+            f"{report['samples']:,} samples, {report['comparisons']} comparisons"
         )
         if report["unconfirmed"] and not leaks:
             self.say(f"  {report['unconfirmed']} over the threshold, but not in a second run")
@@ -68,7 +68,10 @@ class Outcome:
         from hood.keyfiles.output import Output, write_outputs
         from hood.leakage import plots
 
-        files = {f"{name}.png": plots.draw(each, "png") for name, each in self.reports.items()}
+        files = {
+            f"{name}.png": plots.draw(each, "png", self.basis)
+            for name, each in self.reports.items()
+        }
         files["report.txt"] = "".join(f"{line}\n" for line in self.lines).encode()
         folder.mkdir(parents=True, exist_ok=True)
         write_outputs({Output(folder / name): data for name, data in files.items()})
@@ -108,7 +111,8 @@ def _test_gadget(outcome: Outcome, gadget: "Gadget", with_fences: bool) -> None:
     library = Library(Config(request.config.shares, request.config.engine, gadget.source))
     error, cost = first_error(library, gadget, 100), mean_cost(library, gadget)
     results = f"WRONG: {error}" if error else "right"
-    outcome.say(f"{gadget.name}: {results}; {cost.cycles:,} cycles, {cost.random_words} mask words")
+    costs = f"{cost.cycles:,} modelled cycles, {cost.random_words} mask words"
+    outcome.say(f"{gadget.name}: {results}; {costs}")
     outcome.failed += [gadget.name] * bool(error)
     with console.progress(gadget.name) as advance:
         test = GadgetTest(library, gadget, masks=request.masks, seed=request.seed)
@@ -143,7 +147,7 @@ def _test_recorded(outcome: Outcome, name: str, traces: "Array", labels: "Array"
         report = recorded.analyse(
             traces, labels, outcome.request.order, outcome.request.traces, advance
         )
-    outcome.add(name, f"{name}, recorded", campaign.summary(None, report))
+    outcome.add(name, name, campaign.summary(None, report))
 
 
 def _capture(
@@ -239,9 +243,10 @@ def command(
     1 if a leak is found.
     """
     options.check_configuration(shares, engine)
-    outcome = Outcome(Request(Config(shares, engine), traces, order, masks == "on", seed))
+    request = Request(Config(shares, engine), traces, order, masks == "on", seed)
+    outcome = Outcome(request, "recorded" if recording or port else "simulated")
     if listing:
-        click.echo("\n".join([SIGN, *(g.name for g in _gadgets(["*"], outcome.request.config))]))
+        click.echo("\n".join([SIGN, *(g.name for g in _gadgets(["*"], request.config))]))
         return
     if not names and not recording:
         raise click.UsageError("Missing argument 'NAME'.")
@@ -259,7 +264,7 @@ def command(
 
         _test_recorded(outcome, recording.absolute().stem, *recorded.load(recording))
     else:
-        for gadget in _gadgets([name for name in names if name != SIGN], outcome.request.config):
+        for gadget in _gadgets([name for name in names if name != SIGN], request.config):
             if port:
                 _capture(outcome, gadget.name, (port, baud, timeout), None if no_plots else out)
             else:

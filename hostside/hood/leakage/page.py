@@ -137,7 +137,7 @@ def _fence_totals(results: Results) -> str:
         for line, _, effect in found["fences"] if found and job.kind == FENCES else ():
             needed[line] = needed.get(line, False) or effect != "none"
     unnoticed = ", ".join(f"`{Path(line).name}`" for line in sorted(needed) if not needed[line])
-    why = "The others guard what these tests cannot see, or are a margin, as their comments say"
+    why = "The others guard what these tests cannot see, or are a margin, as the source says"
     text = f"Of {len(needed)} distinct lines, {sum(needed.values())} were noticed in some gadget."
     return f"{text} {why}: {unnoticed}." if unnoticed else text
 
@@ -147,7 +147,7 @@ def write(folder: Path, results: Results) -> None:
     for name, rows in _PLOTS.items():
         reports = {title: r for title, job, part in rows if (r := _report(results, job, part))}
         if reports:
-            (folder / f"leakage/{name}.svg").write_bytes(plots.draw(reports, "svg"))
+            (folder / f"leakage/{name}.svg").write_bytes(plots.draw(reports, "svg", "simulated"))
     page = Template(_TEMPLATE.read_text()).substitute(
         verdict=_verdict(results),
         signers="\n".join(_signers(results)),

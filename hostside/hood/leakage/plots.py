@@ -33,7 +33,7 @@ def _threshold(axes: Axes, value: float) -> None:
     axes.axhline(value, color=_RED, linestyle="--", linewidth=1.2, label=f"threshold, {value:.1f}")
 
 
-def _along_trace(axes: Axes, title: str, report: Mapping[str, Any]) -> None:
+def _along_trace(axes: Axes, title: str, report: Mapping[str, Any], basis: str) -> None:
     for test, curve in reversed(report["curves"].items()):
         edges = np.unique(np.linspace(0, len(curve), _POINTS, endpoint=False).astype(int))
         t = np.minimum(np.maximum.reduceat(curve, edges), _CEILING)
@@ -43,7 +43,7 @@ def _along_trace(axes: Axes, title: str, report: Mapping[str, Any]) -> None:
     _scale(axes, report["largest"])
     verdict, colour = ("leaks", _RED) if report["leaks"] else ("no leak found", _GREEN)
     axes.set_title(f"{title}: {verdict}", loc="left", color=colour, fontweight="bold")
-    axes.set(xlabel=f"time, in samples ({report['traces']:,} traces a class)", ylabel="|t|")
+    axes.set(xlabel=f"time, in samples ({report['traces']:,} {basis} traces a class)", ylabel="|t|")
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.margins(x=0)
     axes.legend(loc="upper right", ncols=4, fontsize="x-small", framealpha=0.9)
@@ -65,12 +65,12 @@ def _growth(axes: Axes, report: Mapping[str, Any]) -> None:
     axes.set(xlabel="traces a class", ylabel="largest |t|")
 
 
-def draw(reports: Summaries, file_format: str) -> bytes:
-    """A row for each report, as PNG or SVG."""
+def draw(reports: Summaries, file_format: str, basis: str) -> bytes:
+    """A row for each report, as PNG or SVG. `basis` is "simulated" or "recorded"."""
     figure = Figure(figsize=(10, 2.3 * len(reports)), layout="constrained")
     rows = figure.subplots(len(reports), 2, width_ratios=(3, 1), squeeze=False)
     for (left, right), (title, report) in zip(rows, reports.items(), strict=True):
-        _along_trace(left, title, report)
+        _along_trace(left, title, report, basis)
         _growth(right, report)
     output, metadata = io.BytesIO(), {"Date": None} if file_format == "svg" else {}
     with matplotlib.rc_context({"svg.hashsalt": "hood", "svg.fonttype": "none"}):
