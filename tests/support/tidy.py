@@ -22,12 +22,14 @@ def newlib_flags():
 
 
 def own_flags(file):
-    """A folder's .tidy-flags adds flags, a line each. `skip NAME` leaves a file out."""
+    """A folder's .tidy-flags adds flags, a line each. `NAME: FLAG` is for one file, and
+    `skip NAME` leaves a file out."""
     found = (folder / ".tidy-flags" for folder in file.parents if folder.is_relative_to(ROOT))
     lines = [line for path in found if path.is_file() for line in path.read_text().splitlines()]
     if f"skip {file.name}" in lines:
         return None
-    return [line for line in lines if line.startswith("-")]
+    flags = (line.removeprefix(f"{file.name}: ") for line in lines)
+    return [flag for flag in flags if flag.startswith("-")]
 
 
 def main(names):

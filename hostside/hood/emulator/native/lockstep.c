@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct Engine Engine;
 struct Engine {
+    _Alignas(32) Word generator[4];
     Core core;
     Word buses[8];    /* room for a Buses */
     Moments *sums;    /* null: take no samples */
@@ -40,7 +41,6 @@ struct Engine {
     Region *ram;
     Word *memory; /* the lanes' RAM. A page is copied from the Machine when first touched. */
     uint8_t *present;
-    _Alignas(32) Word generator[4];
     jmp_buf escape;
 };
 
