@@ -26,7 +26,6 @@ typedef struct {
 
 typedef struct Engine Engine;
 struct Engine {
-    _Alignas(32) Word generator[4];
     Core core;
     Word buses[8];    /* room for a Buses */
     Moments *sums;    /* null: take no samples */
@@ -39,6 +38,7 @@ struct Engine {
     uint32_t path, last_use;
     Machine *m;
     Region *ram;
+    _Alignas(32) Word generator[4];
     Word *memory; /* the lanes' RAM. A page is copied from the Machine when first touched. */
     uint8_t *present;
     jmp_buf escape;
