@@ -50,7 +50,12 @@ def test_the_fuzzer_finds_a_lax_decoder(tmp_path):
         #include "hood_codec.h"
         bool __real_hood_decode_body(const hood_params *, int16_t *, const uint8_t *, size_t);
         bool __wrap_hood_decode_body(const hood_params *p, int16_t *s, const uint8_t *in, size_t n)
-        { return __real_hood_decode_body(p, s, in, n) || __real_hood_decode_body(p, s, in, n - 1); }
+        {
+            while (n > 0 && !__real_hood_decode_body(p, s, in, n)) {
+                n--; /* so it ignores trailing bytes */
+            }
+            return n > 0;
+        }
     """)
     run = fuzz(tmp_path, [*SOURCES, lax], "-Wl,--wrap=hood_decode_body", limit="-runs=200000")
 
